@@ -1,6 +1,9 @@
 """A scratch database on each engine, and small tables to put in it."""
 
+from datetime import date
+
 import duckdb
+import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
@@ -25,6 +28,34 @@ def table_of(counts, columns=("kind", "segment")):
 
 def with_ids(frame):
     return frame.assign(id=range(1, len(frame) + 1))
+
+
+SHIPPED = [("depot", "land"), ("depot", "service", "fee"), ("weight", "fee"), ("day", "week")]
+
+
+def shipments(size, seed, novelty=0.002):
+    """Text, codes, measurements and dates, where some cells are missing, misplaced or new."""
+    random = np.random.default_rng(seed)
+    depot, service, day = (random.integers(0, most, size) for most in (12, 3, 28))
+    fee = 10.0 * (depot + 1) * (service + 1)
+    frame = pd.DataFrame(
+        {
+            "depot": [f"depot {n}" for n in depot],
+            "land": [f"land {n % 4}" for n in depot],
+            "service": service * 1.0,
+            "fee": fee,
+            "weight": fee * random.normal(1, 0.05, size),
+            "day": (pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")).date,
+            "week": day // 7 * 1.0,
+        }
+    )
+    new = dict.fromkeys(frame, 9999.0) | {"depot": "?", "land": "?", "day": date(2030, 1, 1)}
+    for name in frame:
+        draw, other = random.random(size) / novelty, random.permutation(frame[name])
+        frame[name] = frame[name].mask(draw < 3, other).mask(draw < 2, None)
+        if novelty > 0.01:
+            frame[name] = frame[name].mask(draw < 1, new[name])
+    return with_ids(frame)
 
 
 def cells_of(result, frame, columns=("kind", "segment")):

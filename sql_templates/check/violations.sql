@@ -1,29 +1,19 @@
 {# One line for each row and combination that it breaks, with the count and shares of its cell. #}
-{% import "macros/values.sql" as value %}
+{% import "macros/stacked.sql" as stacked %}
 {% import "macros/readable.sql" as readable %}
 {% import "macros/cells.sql" as cell %}
-{% set slots = [1, 2, 3] %}
-{% macro pick(slot, part) -%}
-    CASE feature_{{ slot }}
-    {%- for feature in model.features if part == "text" or feature.ordered %} WHEN {{ feature.id }} THEN {{ part }}_{{ feature.id }}{% endfor %} WHEN -1 THEN {{ sql.text("NULL") if part == "text" else sql.double("NULL") }} END
-{%- endmacro %}
-{% macro same(cells, name, slot) -%}
-    {{ sql.same("%s.%s_text" % (cells, name), "value_%d_text" % slot, "''") }} AND {{ sql.same("%s.%s_number" % (cells, name), "value_%d_number" % slot, 0) }}
-{%- endmacro %}
+{% set slots = stacked.slots %}
 WITH {{ readable.bins(model) }},
 
 {{ readable.combinations(model) }},
 
-scored AS (
+stacked AS (
     SELECT
     {% for field in keys %}
         {{ field }},
     {% endfor %}
         combinations.*,
-    {% for slot in slots %}
-        {{ pick(slot, "text") }} AS value_{{ slot }}_text,
-        {{ pick(slot, "number") }} AS value_{{ slot }}_number,
-    {% endfor %}
+{{ stacked.values(model) }}
         CASE id{% for number in model.checked %} WHEN {{ number }} THEN score_{{ number }}{% endfor %} WHEN -1 THEN score END AS broken_score
     FROM (
 {{ labels }}
@@ -34,23 +24,15 @@ scored AS (
 
 counted AS (
     SELECT
-        scored.*,
-        COALESCE(cells.n, 0) AS n,
+        stacked.*,
+        COALESCE(own.n, 0) AS n,
     {% for slot in slots %}
         {# A cell that is confirmed wrong is no part of its contexts' totals. #}
-        CASE WHEN feature_{{ slot }} IS NOT NULL THEN COALESCE(context_{{ slot }}.total, 0) + COALESCE(cells.n * cells.is_wrong, 0) END AS total_{{ slot }}{{ "," if not loop.last }}
+        CASE WHEN feature_{{ slot }} IS NOT NULL THEN COALESCE(context_{{ slot }}.total, 0) + COALESCE(own.n * own.is_wrong, 0) END AS total_{{ slot }}{{ "," if not loop.last }}
     {% endfor %}
-    FROM scored
-    LEFT JOIN {{ cells }} AS cells ON cells.rule_id = 3 * id
-        AND {{ same("cells", "value", 1) }}
-        AND {{ same("cells", "first", 2) }}
-        AND {{ same("cells", "second", 3) }}
-    {% for slot in slots %}
-        {% set context, others = "context_%d" % slot, slots | reject("eq", slot) | list %}
-    LEFT JOIN {{ cells }} AS {{ context }} ON {{ context }}.rule_id = 3 * id + {{ loop.index0 }} AND {{ context }}.is_usual = 1
-        AND {{ same(context, "first", others[0]) }}
-        AND {{ same(context, "second", others[1]) }}
-    {% endfor %}
+    FROM stacked
+    {{ stacked.join_cell(cells) }}
+{{ stacked.join_contexts(cells) }}
     WHERE broken_score > {{ sql.literal(model.cut) }}
 )
 

@@ -8,10 +8,6 @@
 {% import "macros/values.sql" as value %}
 {% import "macros/cells.sql" as cell %}
 {% set cut = sql.literal(model.cut) %}
-{% macro pick(slot, part) -%}
-    CASE rules.{{ slot }}_feature
-    {%- for feature in model.features if part == "text" or feature.ordered %} WHEN {{ feature.id }} THEN {{ part }}_{{ feature.id }}{% endfor %} WHEN -1 THEN {{ sql.text("NULL") if part == "text" else sql.double("NULL") }} END
-{%- endmacro %}
 WITH {{ cell.rules(model) }},
 
 patterns AS (
@@ -25,8 +21,8 @@ probes AS (
     SELECT
         pattern, rule_id, combination, target_column,
     {% for slot in ("first", "second", "value") %}
-        {{ pick(slot, "text") }} AS {{ slot }}_text,
-        {{ pick(slot, "number") }} AS {{ slot }}_number,
+        {{ value.pick("rules.%s_feature" % slot, model.features, "text") }} AS {{ slot }}_text,
+        {{ value.pick("rules.%s_feature" % slot, model.features, "number") }} AS {{ slot }}_number,
     {% endfor %}
     {% if new_data %}
         COALESCE(CASE combination{% for number in model.checked %} WHEN {{ number }} THEN score_{{ number }}{% endfor %} END, 0) AS score,

@@ -9,7 +9,7 @@ SELECT
 {% endfor %}
 {% for feature in features %}
     {% set low, high = model.extents[feature.id] %}
-    , COUNT(CASE WHEN {{ "measure" if feature.binned else "number" }}_{{ feature.id }} NOT BETWEEN {{ sql.literal(low) }} AND {{ sql.literal(high) }} THEN 1 END) AS total_{{ model.checked | length + loop.index }}
+    , COUNT(CASE WHEN {{ feature.measure }} NOT BETWEEN {{ sql.literal(low) }} AND {{ sql.literal(high) }} THEN 1 END) AS total_{{ model.checked | length + loop.index }}
 {% endfor %}
 FROM {{ labelled }}
 {%- endmacro %}

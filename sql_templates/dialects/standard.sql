@@ -15,7 +15,7 @@
 {% set max_literals = 400000 %}    {# characters of literal rows in one statement #}
 {% set long_statement_options = {} %} {# for SQLAlchemy, with a statement that is longer than that #}
 {% set max_joins = 30 %}           {# in one SELECT #}
-{% set max_query_joins = 1000 %}   {# in one statement #}
+{% set max_query_joins = 1000 %}   {# in one statement; past that, rows are labelled in long form #}
 {% set max_unions = 50 %}
 {% set scan_cells = 20000 %}       {# combinations share a scan while it has at most so many cells #}
 {% set table_options = "" %}
@@ -130,6 +130,7 @@
 {# For the sample's draw: the first 32 bits of a text's SHA-256, and a number for a row with no key. #}
 {% macro digest(x) %}{% endmacro %}
 {% macro row_number() %}ROW_NUMBER() OVER (){% endmacro %}
+{% macro row_identity() %}{{ sql.row_number() }}{% endmacro %} {# of any type that can be grouped #}
 
 {# Equality under which NULL equals NULL, written so that the join is a hash join. #}
 {% macro same(a, b, filler) -%}

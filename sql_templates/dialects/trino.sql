@@ -23,6 +23,7 @@
 {%- endmacro %}
 {% macro code(x) %}from_big_endian_64(xxhash64(to_utf8({{ x }}))){% endmacro %}
 {% macro digest(x) %}from_base(substr(to_hex(sha256(to_utf8({{ x }}))), 1, 8), 16){% endmacro %}
+{% macro row_identity() %}uuid(){% endmacro %} {# ROW_NUMBER would bring every row to one worker #}
 
 {% macro date_text(days) %}{{ sql.text("date_add('day', %s, DATE '1970-01-01')" % sql.whole(days)) }}{% endmacro %}
 {% macro timestamp_text(microseconds) -%}

@@ -1,37 +1,46 @@
-{# The adaptive score of a row that may be in a cell that the model never saw. These macros read the
-   row as `earlier`, its cell as `cell_N`, and the usual cell of each context as `context_N`. #}
+{# The score of a row in one combination, where it may be in a cell that the model never saw. #}
 {% import "macros/cells.sql" as cell %}
 
-{% macro measure(feature) %}earlier.{{ "measure" if feature.binned else "number" }}_{{ feature.id }}{% endmacro %}
-
-{% macro odds(model, rule) -%}
-    {%- set context, target = "context_%d." % rule.id, "earlier.%s_" ~ rule.target.id -%}
-        CASE
-            WHEN {{ context }}rule_id IS NULL THEN
-    {%- if rule.thresholds.new_contexts %} -1
-    {%- else %} CASE
-        {%- for feature in rule.context if feature.id in model.extents %}
-            {%- set low, high = model.extents[feature.id] %} WHEN {{ measure(feature) }} NOT BETWEEN {{ sql.literal(low) }} AND {{ sql.literal(high) }} THEN -1
-        {%- endfor %} WHEN 1 = 1 THEN 2 END
+{# Conditions on a feature's value in `earlier`. Each is empty if it can never hold. #}
+{% macro is_outside(feature, model) -%}
+    {%- if feature.id in model.extents -%}
+    earlier.{{ feature.measure }} NOT BETWEEN {{ sql.literal(model.extents[feature.id][0]) }} AND {{ sql.literal(model.extents[feature.id][1]) }}
     {%- endif %}
-
-    {% if rule.measured %}
-            WHEN {{ target % "number" }} IS NOT NULL AND {{ context }}reach IS NOT NULL THEN {{ cell.distance_odds(target % "number", context) }}
-            WHEN {{ target % "text" }} IS NULL THEN 0
-    {% endif %}
-            ELSE {{ context }}new_odds
-        END
 {%- endmacro %}
 
-{% macro score(model, number) -%}
-    {%- set rules, sides = model.rules_of(number), [] -%}
-    {%- for rule in rules %}{{ sides.append(odds(model, rule)) or "" }}{% endfor -%}
+{% macro is_later(feature, model) -%}
+    {%- if feature.column.kind.temporal and feature.id in model.extents -%}
+    earlier.{{ feature.measure }} > {{ sql.literal(model.extents[feature.id][1]) }}
+    {%- endif %}
+{%- endmacro %}
+
+{# `own` is the row's cell. Each of `sides` holds SQL: the `text` and `number` of its value, the usual
+   cell of its `context`, when its date is `later` than any that was fitted, and the `excuses` for a
+   context that was never seen. `number` is empty where the side cannot be a measurement. #}
+{% macro score(model, own, sides) -%}
+    {%- if model.method == "classic" %}COALESCE({{ own }}.score, 1)
+    {%- else %}
+        {%- set each = [] %}{% for side in sides %}{{ each.append(_odds(side)) or "" }}{% endfor -%}
         CASE
-        {% for rule in rules if rule.target.column.kind.temporal and rule.target.id in model.extents %}
-        WHEN {{ measure(rule.target) }} > {{ sql.literal(model.extents[rule.target.id][1]) }} THEN NULL
+        {% for later in sides | map(attribute="later") | select %}
+        WHEN {{ later }} THEN NULL
         {% endfor %}
-        WHEN cell_{{ number }}.score IS NOT NULL THEN cell_{{ number }}.score
+        WHEN {{ own }}.score IS NOT NULL THEN {{ own }}.score
         {# Odds of -1 say that a side has nothing to go by. If all do, the score is NULL. #}
-        ELSE 1 - 1 / NULLIF(1 + {{ sql.double(sql.greatest(sides)) }}, 0)
+        ELSE 1 - 1 / NULLIF(1 + {{ sql.double(sql.greatest(each)) }}, 0)
+        END
+    {%- endif %}
+{%- endmacro %}
+
+{% macro _odds(side) -%}
+    {%- set context = side.context ~ "." -%}
+        CASE
+            WHEN {{ context }}rule_id IS NULL THEN CASE WHEN {{ side.excuses | select | join(" OR ") or "1 = 0" }} THEN -1 ELSE 2 END
+    {% if side.number %}
+            WHEN {{ context }}measured = 0 THEN {{ context }}new_odds
+            WHEN {{ side.number }} IS NOT NULL AND {{ context }}reach IS NOT NULL THEN {{ cell.distance_odds(side.number, context) }}
+            WHEN {{ side.text }} IS NULL THEN 0
+    {% endif %}
+            ELSE {{ context }}new_odds
         END
 {%- endmacro %}

@@ -59,7 +59,7 @@
     {%- else %}
         {{ text(feature.column) }} AS text_{{ feature.id }}
         {%- if feature.ordered %},
-        {{ number(feature.column) }} AS {{ "measure" if feature.binned else "number" }}_{{ feature.id }}
+        {{ number(feature.column) }} AS {{ feature.measure }}
         {%- endif %}
     {%- endif %}{{ ",\n" if not loop.last }}
 {%- endfor %}
@@ -84,6 +84,13 @@
         {{ feature.parts | join(", ") }}
     {%- endif %}{{ ",\n" if not loop.last }}
 {%- endfor %}
+{%- endmacro %}
+
+{# The text or the number of whichever of `features` has the id `chosen`. #}
+{% macro pick(chosen, features, part) -%}
+    CASE {{ chosen }}
+    {%- for feature in features if part == "text" or feature.ordered %} WHEN {{ feature.id }} THEN {{ part }}_{{ feature.id }}
+    {%- endfor %} WHEN -1 THEN {{ sql.text("NULL") if part == "text" else sql.double("NULL") }} END
 {%- endmacro %}
 
 {# Whether the value called `name` in the table of cells `cells` is this feature's value in `rows`. #}

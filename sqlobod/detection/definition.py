@@ -96,6 +96,11 @@ class Definition:
         used = {f for number in self.checked for f in self.combinations[number].features}
         return sorted(used, key=lambda feature: feature.id)
 
+    def features_in(self, slot: int) -> list[Feature]:
+        """The features that come first, second or third in a combination that is checked."""
+        used = {f for n in self.checked for f in self.combinations[n].features[slot - 1 : slot]}
+        return [feature for feature in self.features if feature in used]
+
     @cached_property
     def rules(self) -> list[Rule]:
         return [rule for number in self.checked for rule in self.rules_of(number)]

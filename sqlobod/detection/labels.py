@@ -121,16 +121,11 @@ def _flag_by_literals(model: Definition, source: Source, workspace: Workspace, t
     """The outliers go to the engine inside the query: in rounds, if one cannot hold them all."""
     sql, tables = source.database.dialect.sql, []
     cells = sorted(workspace.fetch("statements/all_rows", source=table), key=itemgetter(0))
-    schema = CELL_VALUES | {"score": Kind.FLOAT}
+    schema = dict.fromkeys(("rule_id", "combination"), Kind.INTEGER) | CELL_VALUES
     for run in list(in_runs(cells, sql.max_literals)) or [[]]:
-        outliers = defaultdict(list)
-        for rule, _, *cell in run:
-            outliers[rule].append(cell)
-        numbers = sorted({number for _, number, *_ in run})
-        for start in range(0, len(numbers) or 1, sql.max_query_joins):
-            checked = numbers[start : start + sql.max_query_joins]
-            context = {"outliers": outliers, "outlier_schema": schema, "checked": checked}
-            tables.append(_keep_flagged(model, source, workspace, {}, **context))
+        checked = sorted({number for _, number, *_ in run})
+        context = {"outliers": run, "outlier_schema": schema | {"score": Kind.FLOAT}}
+        tables.append(_keep_flagged(model, source, workspace, {}, checked=checked, **context))
     if len(tables) == 1:
         return tables[0]
     columns = [column.field for column in workspace.database.describe(tables[0])]
@@ -196,5 +191,5 @@ def _kept(
 def _labels(model: Definition, source: Source, carried: Mapping[str, str], **context: Any) -> str:
     defaults = {"checked": model.checked, "details": False, "flagged_only": False, "order": ()}
     return source.database.render(
-        "detection/labels", model=model, source=source, carried=carried, **defaults | context
+        "labels/labels", model=model, source=source, carried=carried, **defaults | context
     )

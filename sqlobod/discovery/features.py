@@ -43,6 +43,11 @@ class Feature:
         """The SQL names that hold its value."""
         return [f"text_{self.id}", f"number_{self.id}"][: 1 + self.ordered]
 
+    @property
+    def measure(self) -> str:
+        """The SQL name of its number before any binning."""
+        return f"{'measure' if self.binned else 'number'}_{self.id}"
+
     def can_stay(self, raw_kinds: Collection[str]) -> bool:
         """Whether rows can be grouped by the column itself, and their parts be made afterwards."""
         return self.column.kind in raw_kinds and not self.binned and not self.column.typed_as

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from agreement import assert_agree, scanning
-from databases import with_ids
+from agreement import assert_agree, assert_same, fitting, report, scanning
+from databases import SHIPPED, shipments, with_ids
 
 import sqlobod
 
@@ -37,12 +37,13 @@ def related(columns, size=2000):
     return with_ids(frame.astype({f"c{n}": str for n in range(columns) if n % 4}))
 
 
-def assert_no_nested_loop(engine, view):
+def assert_no_nested_loop(engine, view, products=0):
+    """In long form there is one product, of the rows with the list of combinations."""
     explain, keyed, loop = PLANS[engine.name]
     rows = engine.fetch(f"{explain} SELECT * FROM {view}")
     plan = "\n".join(" ".join(map(str, row)) for row in rows)
     assert re.search(keyed, plan), plan[:3000]
-    assert not re.search(loop, plan), plan[:3000]
+    assert len(re.findall(loop, plan)) == products, plan[:3000]
 
 
 @pytest.mark.short
@@ -50,6 +51,18 @@ def test_the_plan_of_a_view(engine, name):
     groups = [("c0", "c1"), ("c1", "c2", "c3")]
     model = sqlobod.fit(engine.put(name, related(4)), engine.db, name, combinations=groups)
     assert_no_nested_loop(engine, model.create_view())
+
+
+def test_labels_in_long_form(engine, reference, name, monkeypatch):
+    def job(each):
+        given = {"combinations": SHIPPED}
+        fitted = fitting(name, shipments(3000, 0), shipments(300, 1, 0.05), **given)(each)
+        return fitted + report(sqlobod.scan(name, each.db, key="id", **given))
+
+    wanted = job(reference)
+    monkeypatch.setattr(engine.sql, "max_query_joins", 0)
+    for frames in zip(job(engine), wanted, strict=True):
+        assert_same(*frames)
 
 
 GROUPS = list(combinations([f"c{n}" for n in range(21)], 2))[:198]
@@ -63,14 +76,12 @@ def test_a_scan_of_200_combinations(engine, reference, name):
     assert (len(checked), set(rows["id"])) == (200, set(range(1, 22)))
 
 
-# A view is one statement. Trino cannot plan so many joins in one, and Spark takes too long.
-@pytest.mark.only(*set(PLANS) - {"trino", "spark"})
 def test_a_model_of_200_combinations(engine, name):
     """The wrong rows are the first 21, which DuckDB's scan finds above."""
     table, wrong = engine.put(name, related(21)), list(range(1, 22))
     model = sqlobod.fit(table, engine.db, name, key="id", combinations=GROUPS)
     view = model.create_view()
-    assert_no_nested_loop(engine, view)
+    assert_no_nested_loop(engine, view, products=engine.sql.max_query_joins < 600)
     labels = dict(engine.fetch(f"SELECT id, label FROM {view}"))
     assert labels == {row: -1 if row in wrong else 1 for row in range(1, 2001)}
     assert sorted(set(model.check(table).rows()["id"])) == wrong
