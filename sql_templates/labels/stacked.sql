@@ -10,15 +10,17 @@
     {%- endfor %} WHEN -1 THEN 0 END
 {%- endmacro %}
 
+{# `routine` has the rules for which a new context is no surprise, and the third side of each pair. #}
 {% set rows, routine = [], [] %}
 {% for number in checked %}
-    {{- rows.append([number] + (model.combinations[number].features | map(attribute="id") | list + [none])[:3]) or "" -}}
+    {% set rules = model.rules_of(number) %}
+    {{- rows.append([number] + (rules | map(attribute="target.id") | list + [none])[:3]) or "" -}}
+    {% for side in range(3) if side >= rules | length or rules[side].thresholds.new_contexts %}{{ routine.append(3 * number + side) or "" }}{% endfor %}
 {% endfor %}
-{% for rule in model.rules if rule.thresholds.new_contexts %}{{ routine.append(rule.id) or "" }}{% endfor %}
 
 {% set sides = [] %}
 {% for slot in stacked.slots %}
-    {% set excuses = ["feature_%d IS NULL" % slot, "3 * id + %d IN (%s)" % (loop.index0, routine | join(", ")) if routine else ""] %}
+    {% set excuses = ["3 * id + %d IN (%s)" % (loop.index0, routine | join(", ") or -1)] %}
     {% for other in stacked.slots if other != slot %}{{ excuses.append("outside_%d = 1" % other) or "" }}{% endfor %}
     {{- sides.append({
         "text": "value_%d_text" % slot,
@@ -37,14 +39,17 @@ identified AS (
     SELECT paired.*, {{ sql.row_identity() }} AS row_id FROM paired
 ),
 
+{# Spark derives a constraint from each CASE, and doubles it for each of its columns that is named
+   later. So `kept` comes first, and the ids of the features are not passed on. #}
 stacked AS (
     SELECT
+        {{ kept | join(", ") }},
 {{ stacked.values(model) }}
     {% for slot in stacked.slots if with_contexts %}
         {{ meets(slot, unseen.is_outside) }} AS outside_{{ slot }},
         {{ meets(slot, unseen.is_later) }} AS later_{{ slot }},
     {% endfor %}
-        combinations.*, {{ kept | join(", ") }}
+        id
     FROM identified AS earlier
     CROSS JOIN combinations
     {{ sql.fence() }}
