@@ -28,6 +28,14 @@ def hand_sql(run, given=BANK_COMBINATIONS, rare=100):
     return {"hand SQL": partial(job, False), "tuned hand SQL": partial(job, True)}
 
 
+def hand_sql_with_select_alone(run, given, rare=100):
+    """The same with each GROUP BY as a subquery, which every engine takes."""
+    for columns in map(", ".join, given):
+        counts = f"SELECT {columns}, COUNT(*) AS n FROM customers GROUP BY {columns}"
+        common = f"({counts} HAVING COUNT(*) >= {rare}) AS common"
+        run(f"SELECT id FROM customers LEFT JOIN {common} USING ({columns}) WHERE COALESCE(n, 0) = 0")
+
+
 def pandas(connection):
     """The published method's pipeline, for pairs."""
     frame = connection.sql("FROM customers").df().set_index("id")

@@ -5,6 +5,7 @@
 {% set binds_in_bulk = true %}
 {% set max_literals = 10000000 %}
 {% set snapshot = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"] %}
+{% set max_query_joins = 40 %} {# a view cannot turn JIT off, which takes 0.15 s for each join #}
 {% set max_unions = 200 %}
 {% set types = dict(sql.types, text='TEXT', decimal="NUMERIC") %}
 {% set odd_kinds = sql.odd_kinds + ["date", "timestamp", "zoned timestamp"] %}
@@ -19,10 +20,21 @@
 {%- endmacro %}
 {% macro code(x) %}hashtextextended({{ x }}, 0){% endmacro %}
 {% macro digest(x) %}CAST(CAST('x' || left(encode(sha256(convert_to({{ x }}, 'UTF8')), 'hex'), 8) AS BIT(32)) AS BIGINT){% endmacro %}
-{% macro fingerprint(parts) -%}
-    ({% for part in parts %}COALESCE({{ "hashtextextended" if "text" in part else "hashfloat8extended" }}({{ part }}, {{ loop.index }}), 0){{ " # " if not loop.last }}{% endfor %})
-{%- endmacro %}
+{% macro _hash(x, is_text, seed) %}COALESCE({{ "hashtextextended" if is_text else "hashfloat8extended" }}({{ x }}, {{ seed }}), 0){% endmacro %}
+{% macro fingerprint(parts) %}({% for part in parts %}{{ _hash(part, "text" in part, loop.index) }}{{ " # " if not loop.last }}{% endfor %}){% endmacro %}
 {% macro among(x, integers) %}{{ x }} = ANY('{ {{- integers | join(",") -}} }'){% endmacro %}
+{# Given several equalities, the planner merges on one and loops over the rest. So it gets only one,
+   between hashes, in a type that it can hash and cannot sort. #}
+{% macro join_on(keys) -%}
+    {%- for side in (0, 1) -%}
+        {%- set hash %}{% for key in keys %}{{ _hash(key[side], key[2] == "text", loop.index) }}{{ " # " if not loop.last }}{% endfor %}{% endset -%}
+    CASE WHEN {{ keys[0][side] ~ " IS NOT NULL" if keys[0][2] == "id" else "true" }} THEN CAST(CAST(({{ hash }}) & 16777215 AS TEXT) AS xid) END{{ " = " if loop.first }}
+    {%- endfor %}
+    {%- for a, b, _ in keys %}
+
+        AND {{ a }} IS NOT DISTINCT FROM {{ b }}
+    {%- endfor %}
+{%- endmacro %}
 {% macro plan(source) %}EXPLAIN (VERBOSE, COSTS false) SELECT * FROM {{ source }}{% endmacro %}
 {% set costly = "Join|Nested Loop|Aggregate|Group|Window|Sort|Unique|Limit|SetOp|ProjectSet|Recursive|SubPlan|(Function|Foreign|Sample) Scan|random\\(|Output:.*\\w\\(" %}
 {% macro fence() %}OFFSET 0{% endmacro %}

@@ -137,6 +137,14 @@
     COALESCE({{ a }}, {{ filler }}) = COALESCE({{ b }}, {{ filler }}) AND ({{ a }} IS NULL) = ({{ b }} IS NULL)
 {%- endmacro %}
 
+{# The whole condition of a join in a view. A key has two sides and a kind: text, number or id. #}
+{% macro join_on(keys) -%}
+    {%- for a, b, kind in keys %}
+        {{- "%s = %s" % (a, b) if kind == "id" else sql.same(a, b, "''" if kind == "text" else 0) }}
+        {{- "\n        AND " if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
 {% macro greatest(terms) %}GREATEST({{ terms | join(", ") }}){% endmacro %}
 {% macro least(terms) %}LEAST({{ terms | join(", ") }}){% endmacro %}
 {% macro modulo(x, divisor) %}(({{ x }}) % {{ divisor }}){% endmacro %}

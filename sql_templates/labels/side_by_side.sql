@@ -1,5 +1,4 @@
 {# Part of labels.sql: from `paired` to `scored`, with LEFT JOINs of its own for each combination. #}
-{% import "macros/values.sql" as value %}
 {% import "macros/unseen.sql" as unseen %}
 
 {% macro cells_of(rule, alias, usual=false) -%}
@@ -17,13 +16,14 @@
             {% endif %}
         {% endfor %}
     {% endif %}
-    ) AS {{ alias }}
-    {% for feature in rule.context %}
-        {{ "ON" if loop.first else "AND" }} {{ value.matches("earlier", feature, alias, "first" if loop.first else "second") }}
+    {% set keys = [(unseen.if_unseen("cell_%d" % rule.combination, rule.id), alias ~ ".rule_id", "id")] if usual else [] %}
+    {% for feature in rule.context + (() if usual else (rule.target,)) %}
+        {% set name = "value" if feature == rule.target else "first" if loop.first else "second" %}
+        {% for kind in ("text", "number")[:feature.parts | length] %}
+            {{- keys.append(("earlier.%s_%d" % (kind, feature.id), "%s.%s_%s" % (alias, name, kind), kind)) or "" -}}
+        {% endfor %}
     {% endfor %}
-    {% if not usual %}
-        AND {{ value.matches("earlier", rule.target, alias, "value") }}
-    {% endif %}
+    ) AS {{ alias }} ON {{ sql.join_on(keys) }}
 {%- endmacro %}
 
 {% macro score(number) -%}

@@ -67,7 +67,7 @@ judged AS (
     {{ stacked.join_cell("(SELECT * FROM %s WHERE rule_id = 3 * combination)" % (outliers if training else cells)) }}
     {% endif %}
     {% if with_contexts %}
-{{ stacked.join_contexts("(SELECT * FROM %s)" % cells) }}
+{{ stacked.join_contexts("(SELECT * FROM %s)" % cells, unseen_only=true) }}
     {% endif %}
 ),
 

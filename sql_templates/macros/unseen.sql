@@ -14,6 +14,9 @@
     {%- endif %}
 {%- endmacro %}
 
+{# A key to join a context on. It is NULL for the many rows whose cell is known, which spares the lookup. #}
+{% macro if_unseen(own, rule_id) %}CASE WHEN {{ own }}.score IS NULL THEN {{ rule_id }} END{% endmacro %}
+
 {# `own` is the row's cell. Each of `sides` holds SQL: the `text` and `number` of its value, the usual
    cell of its `context`, when its date is `later` than any that was fitted, and the `excuses` for a
    context that was never seen. `number` is empty where the side cannot be a measurement. #}

@@ -93,12 +93,6 @@
     {%- endfor %} WHEN -1 THEN {{ sql.text("NULL") if part == "text" else sql.double("NULL") }} END
 {%- endmacro %}
 
-{# Whether the value called `name` in the table of cells `cells` is this feature's value in `rows`. #}
-{% macro matches(rows, feature, cells, name) -%}
-    {{ sql.same("%s.text_%d" % (rows, feature.id), "%s.%s_text" % (cells, name), "''") }}
-    {%- if feature.ordered %} AND {{ sql.same("%s.number_%d" % (rows, feature.id), "%s.%s_number" % (cells, name), 0) }}{% endif %}
-{%- endmacro %}
-
 {# Whether two tables of cells agree on the values called `names`. #}
 {% macro agree(left, right, names) -%}
 {% for name in names %}

@@ -15,7 +15,7 @@ import sqlobod
 PLANS = {
     "duckdb": ("EXPLAIN", r"(?i)hash.join", r"(?i)nested.loop|blockwise|cross.product"),
     "sqlite": ("EXPLAIN QUERY PLAN", r"SEARCH .* LEFT-JOIN", r"SCAN \S+ .*LEFT-JOIN"),
-    "postgresql": ("EXPLAIN", r"(Hash|Merge) (Left|Right) Join", r"Nested Loop"),
+    "postgresql": ("EXPLAIN", r"Hash (Left|Right) Join", r"Nested Loop|Merge \w+ Join"),
     "mysql": ("EXPLAIN FORMAT=TREE", r"(?i)index lookup|hash join", r"no condition"),
     "mariadb": ("EXPLAIN", r"\bref\b", r"BNL join|_cells (ALL|index|range)"),
     "clickhouse": ("EXPLAIN actions = 1", r"(?i)Algorithm: .*hash", r"(?i)Type: (cross|comma)"),
