@@ -1,6 +1,7 @@
 {% set title = "SQLite" %}
 {% set tested = "3\\.(39|[4-9]\\d)" %}
 {% set temporary_tables = true %}
+{% set judges = false %} {# it would join the cells in nested loops #}
 {% set transactional = true %}
 {% set cancel_rolls_back = true %}
 {% set binds_in_bulk = true %}
@@ -18,6 +19,8 @@
 {% macro values(schema, rows) %}(VALUES
 {{ sql.tuples(rows) }}    ) AS literal_rows
 {%- endmacro %}
+{# Only a grouped subquery gets an automatic index. #}
+{% macro lookup_rows(schema, rows) %}{{ sql.literal_rows(schema, rows) }} GROUP BY {{ sql.numbered(schema) }}{% endmacro %}
 {% macro typed(text, kind) %}{{ sql.string(text) }}{% endmacro %}
 {% macro exact(x, kind) %}({{ sql.text(x) }} COLLATE BINARY){% endmacro %}
 {% macro is_odd(x, kind) -%}
@@ -42,7 +45,6 @@
     rtrim(rtrim(strftime('%Y-%m-%d %H:%M:%f', {{ microseconds }} / 1e6, 'unixepoch'), '0'), '.')
 {%- endmacro %}
 
-{# The planner builds no index of its own for a join on IS. #}
 {% macro index(table, name, columns) %}CREATE INDEX {{ name }} ON {{ table }} ({{ columns | join(", ") }}){% endmacro %}
 {% macro version() %}SELECT sqlite_version(){% endmacro %}
 {% macro table_names() -%}

@@ -4,7 +4,8 @@
 {# Limits and abilities #}
 {% set title = "The database" %}
 {% set tested = false %}           {# true, or a pattern for `version`. Elsewhere `doctor` runs first #}
-{% set temporary_tables = false %} {# whether counts can be kept and judged in the engine #}
+{% set temporary_tables = false %} {# whether a job can keep tables in the engine #}
+{% set judges = true %}            {# whether it then judges the counts too, and not a local DuckDB #}
 {% set snapshot = [] %}            {# statements that make a new transaction read one snapshot #}
 {% set transactional = false %}    {# whether it has savepoints, and a rollback takes a table back #}
 {% set cancel_rolls_back = false %} {# whether cancelling a write silently ends the transaction #}
@@ -66,6 +67,9 @@
 
     FROM {{ sql.values(schema, rows or [[none] * schema | length]) }}{{ " WHERE 1 = 0" if not rows }}
 {%- endmacro %}
+
+{# Distinct literal rows that a join looks up. #}
+{% macro lookup_rows(schema, rows) %}{{ sql.literal_rows(schema, rows) }}{% endmacro %}
 
 {# The rows as something that can follow FROM, with the columns column1, column2, ... #}
 {% macro values(schema, rows) %}(VALUES

@@ -4,7 +4,7 @@
 {% macro cells_of(rule, alias, usual=false) -%}
     LEFT JOIN (
     {% if training and outliers is not string %}
-        {{ sql.literal_rows(outlier_schema, outliers | selectattr(0, "eq", rule.id) | list) }}
+        {{ sql.lookup_rows(outlier_schema, outliers | selectattr(0, "eq", rule.id) | list) }}
     {% else %}
         SELECT * FROM {{ outliers if training else cells }} WHERE rule_id = {{ rule.id }}{{ " AND is_usual = 1" if usual }}
         {# An index is used only up to the first of its columns that the join leaves open. #}
@@ -24,7 +24,7 @@
         {% endfor %}
     {% endfor %}
     ) AS {{ alias }} ON {{ sql.join_on(keys) }}
-{%- endmacro %}
+{% endmacro %}
 
 {% macro score(number) -%}
     {%- set sides = [] -%}

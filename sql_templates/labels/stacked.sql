@@ -62,7 +62,7 @@ judged AS (
         COALESCE({{ "own.score, 0" if training else unseen.score(model, "own", sides) ~ ", -1" }}) AS own_score
     FROM stacked
     {% if training and outliers is not string %}
-    {{ stacked.join_cell("(%s)" % sql.literal_rows(outlier_schema, outliers)) }}
+    {{ stacked.join_cell("(%s)" % sql.lookup_rows(outlier_schema, outliers)) }}
     {% else %}
     {{ stacked.join_cell("(SELECT * FROM %s WHERE rule_id = 3 * combination)" % (outliers if training else cells)) }}
     {% endif %}

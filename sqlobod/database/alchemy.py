@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from sqlobod.database import drivers, generic
 from sqlobod.database.arrays import array_of
 from sqlobod.database.base import BATCH_ROWS, Database, cause_of
-from sqlobod.database.columns import Column
+from sqlobod.database.columns import Column, Kind
 from sqlobod.database.dialect import LAYERS, Dialect, dialect
 from sqlobod.database.literals import bindable, fit_json, in_runs, tuples
 from sqlobod.errors import SqlobodError
@@ -93,7 +93,11 @@ class AlchemyDatabase(Database):
 
     def append(self, table: str, rows: pa.Table) -> None:
         sql = self.dialect.sql
-        if sql.unpacks_json and fit_json(rows):
+        if insert := drivers.arrow_inserter(self._driver):
+            named = rows.rename_columns([column.field for column in self.describe(table)])
+            with self.running(f"-- Adding {rows.num_rows:,} rows to {table}"):
+                insert(table, named)
+        elif sql.unpacks_json and fit_json(rows):
             types = [column.type for column in self.describe(table)]
             for run in in_runs(tuples(rows), sql.max_literals):
                 source = sql.json_rows(json.dumps(run), types)
@@ -104,10 +108,10 @@ class AlchemyDatabase(Database):
         elif rows.num_rows:
             slots = [f"value_{place}" for place in range(rows.num_columns)]
             # text() reads a colon as the start of a parameter.
-            insert = self.render("statements/append", table=table.replace(":", r"\:"), slots=slots)
+            statement = self.render("statements/append", table=table.replace(":", r"\:"), slots=slots)
             values = [dict(zip(slots, map(bindable, row), strict=True)) for row in tuples(rows)]
-            with self.running(insert):
-                self.connection.execute(sa.text(insert), values)
+            with self.running(statement):
+                self.connection.execute(sa.text(statement), values)
 
     def describe(self, source: str) -> list[Column]:
         sql, query = self.dialect.sql, self.render("statements/no_rows", source=source)
@@ -187,15 +191,11 @@ class AlchemyDatabase(Database):
         return self._accepts(self.render("statements/no_rows", source=self.dialect.quote(*name)))
 
     def allows_temporary(self, table: str) -> bool:
-        return (
-            self.dialect.sql.temporary_tables
-            and not self._fragile
-            and self._accepts(
-                self.render(
-                    "statements/create", table=table, query=self.render("statements/maths")
-                ),
-                self.render("statements/drop", table=table),
-            )
+        if self._fragile or not self.dialect.sql.temporary_tables:
+            return False
+        return self._accepts(
+            self.render("statements/create", table=table, schema={"probe": Kind.INTEGER}),
+            self.render("statements/drop", table=table),
         )
 
     def _accepts(self, *statements: str) -> bool:

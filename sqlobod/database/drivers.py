@@ -1,10 +1,12 @@
 """What DB-API leaves to each driver: its state, its secrets, and how to stop it."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import pyarrow as pa
 import sqlalchemy as sa
 
 _SECRET = re.compile("pass|pwd|token|secret|key|odbc_connect|credentials", re.I)
@@ -36,6 +38,11 @@ def interrupt(*handles: object) -> None:
     for stop in (getattr(each, way) for each in handles for way in ways if hasattr(each, way)):
         stop()
         return
+
+
+def arrow_inserter(driver: Any) -> Callable[[str, pa.Table], object] | None:
+    """ClickHouse's driver takes Arrow, many times as fast as the same rows in a statement."""
+    return getattr(getattr(driver, "client", None), "insert_arrow", None)
 
 
 def without_secrets(message: str, url: sa.URL) -> str:

@@ -13,7 +13,7 @@ from sqlobod.errors import SqlobodError
 
 
 class Workspace:
-    """Temporary tables beside the source, or in a local DuckDB where the user may make none.
+    """Temporary tables beside the source, or in a local DuckDB where they cannot be judged there.
 
     Use it as a context manager: it drops all that it made.
     """
@@ -21,11 +21,12 @@ class Workspace:
     def __init__(self, home: Database) -> None:
         self._prefix = f"sqlobod_{uuid4().hex[:8]}"
         self._serial = count(1)
-        self._tables: list[str] = []
+        self._tables: list[tuple[Database, str]] = []
         self._tuning = ExitStack()
         self.untuned: Mapping[str, str] = {}  # the settings under which to run the user's own SQL
         self.database = home
-        if not home.allows_temporary(self._name("probe")):
+        self.home = home if home.allows_temporary(self._name("probe")) else None
+        if not (self.home and home.dialect.sql.judges):
             self.database = DuckDatabase.scratch()
             self.database.show_sql = home.show_sql
         self._local = self.database is not home
@@ -44,19 +45,22 @@ class Workspace:
     def fetch(self, template: str, /, **context: Any) -> list[tuple[Any, ...]]:
         return self.database.fetch(self.database.render(template, **context))
 
-    def land(self, label: str, origin: Database, query: str, schema: Schema) -> str:
-        """Keep the rows of a query over any database. From another one, they stream in."""
-        table = self._name(label)
-        self.database.copy(table, origin, query, schema)
-        self._tables.append(table)
-        if analyze := self.database.dialect.sql.analyze(table):
-            self.database.execute(analyze)
+    def land(
+        self, label: str, origin: Database, query: str, schema: Schema, at: Database | None = None
+    ) -> str:
+        """Keep the rows of a query over any database, here or `at` the home."""
+        database, table = at or self.database, self._name(label)
+        database.copy(table, origin, query, schema)
+        self._tables.append((database, table))
+        if analyze := database.dialect.sql.analyze(table):
+            database.execute(analyze)
         return table
 
-    def index(self, table: str, columns: list[str]) -> None:
+    def index(self, table: str, columns: list[str], at: Database | None = None) -> None:
         """Index a table, on engines whose joins need that."""
-        if statement := self.database.dialect.sql.index(table, self._name("index"), columns):
-            self.database.execute(statement)
+        database = at or self.database
+        if statement := database.dialect.sql.index(table, self._name("index"), columns):
+            database.execute(statement)
 
     def __enter__(self) -> Self:
         tuned = self.database.tuned(self.database.dialect.sql.cell_tuning)
@@ -67,9 +71,8 @@ class Workspace:
         self._tuning.__exit__(failure, *details)
         if self._local:
             self.database.close()
-        if self.database.is_scratch:
-            return
         # A failure may have spoilt the transaction. Rolling that back drops the tables too.
         with suppress(*([SqlobodError] if failure else [])):
-            for table in self._tables:
-                self.database.execute(self.database.render("statements/drop", table=table))
+            for database, table in self._tables:
+                if not database.is_scratch:
+                    database.execute(database.render("statements/drop", table=table))

@@ -10,7 +10,7 @@ from sqlobod.database import Workspace, session
 from sqlobod.decision import folded
 from sqlobod.detection.decisions import decide, in_force
 from sqlobod.detection.definition import Definition
-from sqlobod.detection.labels import bind, rebound
+from sqlobod.detection.labels import CELL_INDEX, bind, rebound
 from sqlobod.detection.store import DECIDED_CELLS, Store
 from sqlobod.errors import SqlobodError
 from sqlobod.settings import Settings
@@ -33,9 +33,16 @@ class Job:
     @property
     def cells_today(self) -> str:
         """The model's cells as they stand today, for a query on the source."""
-        stored = self.rows.database is self.store.database and not self.redecided
-        cells = self.store.table("cells") if stored else self.cells
-        return in_force(self.rows.database, self.model, cells)
+        database, workspace = self.rows.database, self.workspace
+        if database is self.store.database and not self.redecided:
+            cells = self.store.table("cells")
+        elif database is workspace.database:
+            cells = self.cells
+        else:
+            query = workspace.database.render("statements/all_rows", source=self.cells)
+            cells = workspace.land("cells", workspace.database, query, DECIDED_CELLS, at=database)
+            workspace.index(cells, CELL_INDEX, at=database)
+        return in_force(database, self.model, cells)
 
 
 @contextmanager
@@ -75,7 +82,7 @@ def _redecided(
     store: Store, model: Definition, rows: Source, workspace: Workspace
 ) -> tuple[Definition, str]:
     stale = f"Model {store.name!r} has other decisions than these"
-    if workspace.database is not rows.database:
+    if not workspace.home:
         raise SqlobodError(
             f"{stale}, and there are no temporary tables to apply them in. Refit it."
         )

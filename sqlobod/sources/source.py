@@ -36,9 +36,10 @@ class Source:
     def settle(self, workspace: Workspace, columns: Iterable[Column]) -> None:
         """Evaluate a costly view or query once, and read the key and `columns` from that copy."""
         fields = dict.fromkeys(column.field for column in (*self.key, *columns))
-        if self.costly and fields and workspace.database is self.database:
+        if self.costly and fields and workspace.home:
+            query = self.database.render("sources/settled", source=self, fields=fields)
             with self.database.tuned(workspace.untuned):
-                copy = workspace.step("sources/settled", source=self, fields=fields)
+                copy = workspace.land("settled", self.database, query, {}, at=workspace.home)
             self.copies[self.relation] = copy
 
     def column(self, name: str) -> Column:
