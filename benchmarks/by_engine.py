@@ -54,7 +54,9 @@ def calls(engine, table):
         jobs["command"] = lambda: subprocess.run(line, capture_output=True, check=True)
     if table == "bank":
         jobs["given"] = lambda: sqlobod.scan("customers", db, key="id", **given).rows()
-        jobs["hand SQL"] = partial(baselines.hand_sql_with_select_alone, engine.fetch, *given.values())
+        jobs["hand SQL"] = partial(
+            baselines.hand_sql_with_select_alone, engine.fetch, *given.values()
+        )
     return jobs
 
 
@@ -68,7 +70,11 @@ def main(name, *chosen):
             TABLES[table](engine)
             engine.run(*filter(None, [engine.sql.analyze("customers")]))
             times = race(calls(engine, table), runs=1)
-            print(f"{name}, {table}:", "; ".join(f"{job} {t:.1f} s" for job, t in times.items()), flush=True)
+            print(
+                f"{name}, {table}:",
+                "; ".join(f"{job} {t:.1f} s" for job, t in times.items()),
+                flush=True,
+            )
             sqlobod.drop(table, db)
             engine.run("DROP TABLE customers")
 

@@ -108,7 +108,9 @@ class AlchemyDatabase(Database):
         elif rows.num_rows:
             slots = [f"value_{place}" for place in range(rows.num_columns)]
             # text() reads a colon as the start of a parameter.
-            statement = self.render("statements/append", table=table.replace(":", r"\:"), slots=slots)
+            statement = self.render(
+                "statements/append", table=table.replace(":", r"\:"), slots=slots
+            )
             values = [dict(zip(slots, map(bindable, row), strict=True)) for row in tuples(rows)]
             with self.running(statement):
                 self.connection.execute(sa.text(statement), values)

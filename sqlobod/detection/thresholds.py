@@ -37,7 +37,7 @@ class Dissent:
         if not len(shares):
             return 0.0
         tried = shares[np.unique(np.linspace(0, len(shares) - 1, SHARES_TO_TRY).astype(int))]
-        found, real = np.array([self._found_and_real(share) for share in tried]).T
+        found, real = self._found_and_real(tried[:, None])
         gains = found - EXCESS * real
         # A rule that nearly all rows obey may flag a few real exceptions, so as to miss no error.
         leeway = LEEWAY * self.rows if self.n @ self.cells <= STRICT * self.rows else 0
@@ -47,26 +47,29 @@ class Dissent:
         ceiling = np.sqrt(share * shares[shares > share][0]) if share < shares[-1] else 1.0
         return round(float(min(share * margin, ceiling)), 12)
 
-    def _found_and_real(self, share: float) -> tuple[float, float]:
-        """The rows in minorities up to this share, and how many of them are likely real."""
-        below = self.is_minority & (self.share <= share)
-        largest = np.floor(share * self.sizes + 1e-9)
+    def _found_and_real(self, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For a column of shares: the rows in minorities up to each, and how many may be real."""
+        below = self.is_minority & (self.share <= shares)
+        largest = np.floor(shares * self.sizes + 1e-9)
         # Real second values of k rows are taken to be 1/k as common as those of one row. Their rate
         # comes from all that lie above the share or, if that is higher, from those just above it.
-        rate = (self.cells[~below].sum() + 0.1) / (self._room(largest, self.sizes / 2) + 1)
-        nearby = ~below & (self.share <= 4 * share)
-        room = self._room(largest, np.minimum(4 * share, 0.5) * self.sizes)
-        rate = max(rate, self.cells[nearby].sum() / (room + 1))
+        rate = (~below @ self.cells + 0.1) / (self._room(largest, self.sizes / 2) + 1)
+        nearby = ~below & (self.share <= 4 * shares)
+        room = self._room(largest, np.minimum(4 * shares, 0.5) * self.sizes)
+        rate = np.maximum(rate, nearby @ self.cells / (room + 1))
         # So each size k holds the same number of real rows. Only the sizes that occur can cost any.
-        octaves = np.log2(self.n[below]).astype(int)
-        found = np.bincount(octaves, weights=self.n[below] * self.cells[below])
-        smallest = 2.0 ** np.arange(len(found))[:, None]
-        real = rate * (np.clip(largest - smallest + 1, 0, smallest) @ self.contexts)
-        return float(found.sum()), float(np.minimum(real, found).sum())
+        found, real = np.zeros((2, len(shares)))
+        octaves = np.log2(self.n).astype(int)
+        for octave in range(octaves[self.is_minority].max() + 1):
+            rows = below @ (self.n * self.cells * (octaves == octave))
+            sizes = np.clip(largest - 2**octave + 1, 0, 2**octave) @ self.contexts
+            found, real = found + rows, real + np.minimum(rate * sizes, rows)
+        return found, real
 
-    def _room(self, above: np.ndarray, up_to: np.ndarray) -> float:
+    def _room(self, above: np.ndarray, up_to: np.ndarray) -> np.ndarray:
         """The sum of 1/k over the sizes k that a second value could have in this span."""
-        return float(np.log(np.maximum((np.floor(up_to) + 0.5) / (above + 0.5), 1)) @ self.contexts)
+        sums = np.log(np.maximum((np.floor(up_to) + 0.5) / (above + 0.5), 1))
+        return np.asarray(sums @ self.contexts)
 
     def new_share(self, max_share: float) -> float:
         """A cell that was never seen is an outlier, unless the rule keeps gaining cells."""

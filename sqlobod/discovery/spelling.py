@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from rapidfuzz.distance import OSA
 
 from sqlobod.discovery.variables import Variable
 from sqlobod.sources import Source
@@ -22,6 +21,8 @@ def mostly_misspelt(pairs: Sequence[tuple[str, str]]) -> bool:
 
 
 def _is_slip(rare: str, usual: str) -> bool:
+    from rapidfuzz.distance import OSA  # most scans have no rare text to compare
+
     return len(usual) > 1 and OSA.distance(rare, usual) <= max(1, len(usual) / 4)
 
 
