@@ -33,9 +33,8 @@ def hand_sql_with_select_alone(run, given, rare=100):
     for columns in map(", ".join, given):
         counts = f"SELECT {columns}, COUNT(*) AS n FROM customers GROUP BY {columns}"
         common = f"({counts} HAVING COUNT(*) >= {rare}) AS common"
-        run(
-            f"SELECT id FROM customers LEFT JOIN {common} USING ({columns}) WHERE COALESCE(n, 0) = 0"
-        )
+        joined = f"customers LEFT JOIN {common} USING ({columns})"
+        run(f"SELECT id FROM {joined} WHERE COALESCE(n, 0) = 0")
 
 
 def pandas(connection):

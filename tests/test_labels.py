@@ -1,12 +1,14 @@
-"""Rows get the same labels side by side and in long form."""
+"""The query that labels rows: its two forms, and what it costs."""
 
 import duckdb
 import pandas as pd
 import pytest
-from databases import SHIPPED, shipments
+from databases import SHIPPED, B, shipments, table_of
 
 import sqlobod
 from sqlobod.database.dialect import dialect
+
+PAIR = [("kind", "segment")]
 
 
 def answers(seed, method, key):
@@ -34,3 +36,37 @@ def test_both_forms_agree(seed, method, key, monkeypatch):
     assert same_notices == notices
     for frames in zip(got, wanted, strict=True):
         pd.testing.assert_frame_equal(*frames)
+
+
+def test_a_check_reads_the_source_once_and_keeps_every_copy_of_a_row(db):
+    model = sqlobod.fit(db.put("old", table_of(B)), db.url, "m", combinations=PAIR)
+    new = table_of({("corp", "mass"): 3, ("corp", "large"): 2}).drop(columns="id")
+    result = model.check(db.put("new", new))
+    assert (result.source_reads, result.rows_checked, result.rows_flagged) == (1, 5, 3)
+
+
+def test_keys_that_a_collation_takes_for_one_stay_apart(sqlite):
+    sqlite.run(
+        "CREATE TABLE new (id TEXT COLLATE NOCASE, kind TEXT, segment TEXT)",
+        "INSERT INTO new VALUES ('a', 'corp', 'mass'), ('A', 'corp', 'mass')",
+    )
+    model = sqlobod.fit(sqlite.put("old", table_of(B)), sqlite.url, "m", key="id")
+    assert set(model.check("new").rows()["id"]) == {"a", "A"}
+
+
+def test_sqlite_looks_the_outliers_up_in_an_index(sqlite, capsys):
+    table = sqlite.put("t", table_of(B | {("corp", "mass"): 1}))
+    sqlobod.scan(table, sqlite.url, combinations=PAIR, show_sql=True)
+    (query,) = (each for each in capsys.readouterr().err.split(";\n\n") if "AS cell_0" in each)
+    plan = [step for *_, step in sqlite.run(f"EXPLAIN QUERY PLAN {query}") if "LEFT-JOIN" in step]
+    assert [step.split()[0] for step in plan] == ["SEARCH"]
+
+
+def test_a_refit_does_not_run_the_views(sqlite, capsys):
+    sqlobod.fit(sqlite.put("t", table_of(B)), sqlite.url, "m", view=True)
+    sqlobod.fit("t", sqlite.url, "m", show_sql=True)
+    asked = [
+        each for each in capsys.readouterr().err.split(";\n\n") if 'FROM "m_violations"' in each
+    ]
+    assert asked
+    assert all(each.endswith("WHERE 1 = 0") for each in asked)

@@ -1,26 +1,30 @@
-{# How many rows there are, how many each combination could not judge, and how many lie outside
-   each ordered feature's fitted range. `with_flagged` puts the flagged rows beside these totals,
-   so that one pass gives both. #}
-{% macro totals(labelled) -%}
+{# All that a check needs of the source, in one pass. Each flagged row is a line, with its `copies`,
+   and all other rows are one more. Beside them are how many rows each combination could not judge,
+   and how many lie outside each ordered feature's fitted range. #}
+{% import "macros/unseen.sql" as unseen %}
 SELECT
-    COUNT(*) AS total_0
-{% for number in model.checked %}
-    , COUNT(*) - COUNT(score_{{ number }}) AS total_{{ loop.index }}
+{% for name in columns %}
+    kept_{{ loop.index }} AS {{ name }},
 {% endfor %}
-{% for feature in features %}
-    {% set low, high = model.extents[feature.id] %}
-    , COUNT(CASE WHEN {{ feature.measure }} NOT BETWEEN {{ sql.literal(low) }} AND {{ sql.literal(high) }} THEN 1 END) AS total_{{ model.checked | length + loop.index }}
+{% for place in range(model.checked | length + ranged | length) %}
+    COUNT(counts_{{ place }}) AS total_{{ place }},
 {% endfor %}
-FROM {{ labelled }}
-{%- endmacro %}
-{% if with_flagged %}
-WITH labelled AS (
+    COUNT(*) AS copies
+FROM (
+    SELECT
+    {% for number in model.checked %}
+        CASE WHEN score_{{ number }} IS NULL THEN 1 END AS counts_{{ loop.index0 }},
+    {% endfor %}
+    {% for feature in ranged %}
+        CASE WHEN {{ unseen.is_outside(feature, model) }} THEN 1 END AS counts_{{ model.checked | length + loop.index0 }},
+    {% endfor %}
+    {% for name, kind in columns.items() %}
+        {# Keys that a collation takes for equal must stay apart. #}
+        CASE WHEN label = -1 THEN {{ sql.exact(name, kind) if name.startswith("key") and kind == "text" else name }} END AS kept_{{ loop.index }}{{ "," if not loop.last }}
+    {% endfor %}
+    FROM (
 {{ labels }}
-)
-
-SELECT *
-FROM ({{ totals("labelled") }}) AS totals
-LEFT JOIN (SELECT * FROM labelled WHERE label = -1) AS flagged ON 1 = 1
-{% else %}
-{{ totals("(\n" ~ labels ~ "\n) AS labelled") }}
-{% endif %}
+    {{ sql.fence() }}
+    ) AS earlier
+) AS masked
+GROUP BY {% for _ in columns %}kept_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}

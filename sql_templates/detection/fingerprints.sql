@@ -1,7 +1,7 @@
 {# The fingerprint of each scan's cells that lie in an outlier. A clash of two fingerprints only
    lets a few more rows through to the joins, which compare the values themselves. #}
 {% for table, features in scans.items() %}
-SELECT {{ loop.index0 }} AS scan, {{ sql.fingerprint(keys[loop.index0]) }} AS fingerprint
+SELECT {{ loop.index0 }} AS scan, fingerprint
 FROM {{ table }}
 WHERE 1 = 0
 {% for number in checked if not model.combinations[number].features | reject("in", features) | list %}

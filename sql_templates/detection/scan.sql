@@ -13,16 +13,15 @@ binned AS (
     FROM source_values
 )
 
-{% set keys = [] %}
-{% for feature in features %}{{ keys.extend(feature.keys(sql.raw_kinds)) or "" }}{% endfor %}
+{% set keys = value.keys(features).split(", ") %}
 SELECT
 {{ value.paired(features) }},
-{% for name in keys if name.startswith("raw") %}
-    {{ name }},
-{% endfor %}
 {% for feature in features if feature.binned %}
     lowest_{{ feature.id }}, highest_{{ feature.id }},
 {% endfor %}
+{% if fingerprinted | default(false) %}
+    {{ sql.fingerprint(keys) }} AS fingerprint,
+{% endif %}
     n
 FROM (
     SELECT

@@ -1,2 +1,2 @@
-{# The totals of coverage.sql, which each of its rows repeats. #}
-SELECT {% for place in range(count) %}total_{{ place }}{{ ", " if not loop.last }}{% endfor %} FROM {{ covered }} LIMIT 1
+{# The totals of coverage.sql. #}
+SELECT {% for name in totals %}{{ sql.whole("COALESCE(SUM(%s), 0)" % name) }}{{ ", " if not loop.last }}{% endfor %} FROM {{ covered }}

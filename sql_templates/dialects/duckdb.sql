@@ -22,6 +22,7 @@
 {# DuckDB would pack short texts into integers first, which costs more than it saves. #}
 {% macro grouped(name) %}encode({{ name }}){% endmacro %}
 {% macro ungrouped(name) %}decode(encode({{ name }})) AS {{ name }}{% endmacro %}
+{% set has_fingerprint = true %}
 {% macro fingerprint(parts) %}hash({{ parts | join(", ") }}){% endmacro %}
 {% macro among(x, integers) %}{{ x }} IN (SELECT unnest(CAST('{{ integers }}' AS UBIGINT[]))){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} IS NOT DISTINCT FROM {{ b }}{% endmacro %}
@@ -36,6 +37,13 @@ EXPLAIN (FORMAT json) SELECT 1 FROM (SELECT * FROM {{ source }}) WHERE hash(*COL
     '"(Expression|Filters)": .*\\b(?!hash|CAST)\\w+\\(',
     '"FILTER",\\W*children\\W*name": "PROJECTION',
 ] | join("|") %}
+
+{% macro walked(rows, complete, sums) %}
+SELECT numbers.*, unnest([{{ sql.path(complete, sums) }}]) AS path_length
+FROM (
+    {{ rows }}
+) AS numbers
+{% endmacro %}
 
 {% macro date_text(days) %}CAST(DATE '1970-01-01' + CAST({{ days }} AS INTEGER) AS VARCHAR){% endmacro %}
 {% macro timestamp_text(microseconds) %}CAST(make_timestamp({{ sql.whole(microseconds) }}) AS VARCHAR){% endmacro %}

@@ -20,6 +20,7 @@
 {%- endmacro %}
 {% macro code(x) %}hashtextextended({{ x }}, 0){% endmacro %}
 {% macro digest(x) %}CAST(CAST('x' || left(encode(sha256(convert_to({{ x }}, 'UTF8')), 'hex'), 8) AS BIT(32)) AS BIGINT){% endmacro %}
+{% set has_fingerprint = true %}
 {% macro _hash(x, is_text, seed) %}COALESCE({{ "hashtextextended" if is_text else "hashfloat8extended" }}({{ x }}, {{ seed }}), 0){% endmacro %}
 {% macro fingerprint(parts) %}({% for part in parts %}{{ _hash(part, "text" in part, loop.index) }}{{ " # " if not loop.last }}{% endfor %}){% endmacro %}
 {% macro among(x, integers) %}{{ x }} = ANY('{ {{- integers | join(",") -}} }'){% endmacro %}
@@ -39,6 +40,17 @@
 {% set costly = "Join|Nested Loop|Aggregate|Group|Window|Sort|Unique|Limit|SetOp|ProjectSet|Recursive|SubPlan|(Function|Foreign|Sample) Scan|random\\(|Output:.*\\w\\(" %}
 {% macro fence() %}OFFSET 0{% endmacro %}
 
+{# JIT would take minutes over the trees, and a view cannot turn it off. But it leaves alone a row
+   of VALUES that has a subquery, provided that there is a second row. #}
+{% macro walked(rows, complete, sums) %}
+SELECT numbers.*, path_length
+FROM (
+    {{ rows }}
+    {{ sql.fence() }}
+) AS numbers
+JOIN LATERAL (VALUES (1, (SELECT 0 WHERE x_0 IS NOT NULL) + {{ sql.path(complete, sums) }}), (2, NULL)) AS walked (line, path_length) ON line = 1
+{% endmacro %}
+
 {% macro date_text(days) %}to_char(TIMESTAMP '1970-01-01' + {{ days }} * INTERVAL '1 day', 'YYYY-MM-DD'){% endmacro %}
 {% macro timestamp_text(microseconds) -%}
     rtrim(rtrim(to_char(TIMESTAMP '1970-01-01' + {{ microseconds }} * INTERVAL '1 microsecond', 'YYYY-MM-DD HH24:MI:SS.US'), '0'), '.')
@@ -49,6 +61,7 @@
 {# There are no statistics on what `same` compares, so a hash join looks far dearer than it is. #}
 {% set cell_tuning = {"enable_nestloop": "off", "enable_mergejoin": "off"} %}
 {% set export_tuning = dict(cell_tuning, jit="off") %}
+{% set dbt_cells_config = "indexes=[{'columns': ['rule_id']}], post_hook='ANALYZE {{ this }}'" %}
 {# The planner takes related columns for independent ones, expects far too many cells, and so sorts
    the table or keeps to one process. #}
 {% set scan_tuning = {"enable_sort": "off", "parallel_tuple_cost": "0"} %}

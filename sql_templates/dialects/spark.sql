@@ -22,6 +22,8 @@
 {# ROW_NUMBER would bring every row to one executor. Each partition's ids start at a multiple of
    2^33, which is only 4 modulo the sample's prime, so they are spread out first. #}
 {% macro row_number() %}(monotonically_increasing_id() + spark_partition_id() * 1000003019L){% endmacro %}
+{% set has_fingerprint = true %}
+{% macro fingerprint(parts) %}xxhash64({{ parts | join(", ") }}){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} <=> {{ b }}{% endmacro %}
 
 {% macro date_text(days) %}{{ sql.text("date_from_unix_date(CAST(%s AS INT))" % days) }}{% endmacro %}

@@ -6,7 +6,6 @@
 {% set cancel_rolls_back = true %}
 {% set binds_in_bulk = true %}
 {% set joins_by_index = true %}
-{% set has_digest = false %}
 {% set snapshot = ["SAVEPOINT sqlobod"] %} {# Python's driver begins no transaction for a SELECT #}
 {% set max_unions = 200 %}
 {% set types = dict(sql.types, text="TEXT", label="TEXT", other="TEXT", float="REAL") %}
@@ -31,6 +30,9 @@
 {% macro odd_text(x, kind) %}CASE {{ x }} WHEN 9e999 THEN 'inf' WHEN -9e999 THEN '-inf' ELSE {{ sql.text(x) }} END{% endmacro %}
 {% macro days(x) %}(julianday({{ x }}) - 2440587.5){% endmacro %}
 {% macro microseconds(x, kind) %}(strftime('%s', {{ x }}) * 1000000 + substr(strftime('%f', {{ x }}), 4) * 1000){% endmacro %}
+{# These two are Python's: see database/drivers.py. #}
+{% macro code(x) %}sqlobod_code(CAST({{ x }} AS BLOB)){% endmacro %}
+{% macro digest(x) %}sqlobod_digest({{ x }}){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} IS {{ b }}{% endmacro %}
 
 {# A function takes at most 127 arguments; a SELECT has fewer joins than that. #}

@@ -17,6 +17,7 @@
 {% set long_statement_options = {} %} {# for SQLAlchemy, with a statement that is longer than that #}
 {% set max_joins = 30 %}           {# in one SELECT #}
 {% set max_query_joins = 1000 %}   {# in one statement; past that, rows are labelled in long form #}
+{% set max_nodes = 10 ** 9 %}      {# of a forest's trees, in one expression #}
 {% set max_unions = 50 %}
 {% set scan_cells = 20000 %}       {# combinations share a scan while it has at most so many cells #}
 {% set table_options = "" %}
@@ -123,9 +124,9 @@
 {% macro grouped(name) %}{{ name }}{% endmacro %}
 {% macro ungrouped(name) %}{{ name }}{% endmacro %}
 
-{# A quick hash of a scan's keys, and a test for it. Without one, every row is joined. #}
-{% macro fingerprint(parts) %}{% endmacro %}
-{% macro among(x, integers) %}{% endmacro %}
+{# Whether there is a macro `fingerprint`, a quick hash of a scan's keys. Without, every row is joined. #}
+{% set has_fingerprint = false %}
+{% macro among(x, integers) %}{{ x }} IN ({{ integers | join(", ") }}){% endmacro %}
 
 {# A query for the plan of reading a source, and a pattern for what makes that more than a scan. #}
 {% macro plan(source) %}{% endmacro %}
@@ -157,6 +158,21 @@
 {# Ends a subquery that the planner must not merge into the query around it. #}
 {% macro fence() %}{% endmacro %}
 
+{# The SELECT `rows` with a `path_length`: the total of a forest's `sums` where a row is `complete`.
+   Left alone, a planner copies a column's expression into each split, or the trees into a filter. #}
+{% macro walked(rows, complete, sums) %}
+SELECT numbers.*, {{ sql.path(complete, sums) }} AS path_length
+FROM (
+    {{ rows }}
+    {{ sql.fence() }}
+) AS numbers
+{{ sql.fence() }}
+{% endmacro %}
+{% macro path(complete, sums) %}CASE WHEN {{ complete }} THEN
+        {{ sums | join(" + ") }}
+    END
+{%- endmacro %}
+
 {# Statements. An empty one is not run. #}
 {% macro version() %}SELECT version(){% endmacro %}
 {% macro analyze(table) %}{% endmacro %}
@@ -181,6 +197,7 @@ FROM (SELECT * FROM {{ source }} LIMIT 0) AS source
 {% set cell_tuning = {} %}
 {% set scan_tuning = {} %}
 {% set export_tuning = {} %}
+{% set dbt_cells_config = "" %} {# what indexes and analyses the table of cells #}
 
 {# Where a driver cannot cancel, another connection sends `kill`. `session` is the answer to
    `session_id`, or else a text of our own, which `statement` can put in all that is sent. #}

@@ -25,6 +25,20 @@
 {% macro digest(x) %}from_base(substr(to_hex(sha256(to_utf8({{ x }}))), 1, 8), 16){% endmacro %}
 {% macro row_identity() %}uuid(){% endmacro %} {# ROW_NUMBER would bring every row to one worker #}
 
+{# An expression must compile to one Java method, of 64 KB. UNNEST keeps small ones apart. #}
+{% set max_nodes = 400 %}
+{% macro walked(rows, complete, sums) %}
+{% set parts = [] %}
+{% for _ in sums %}{{ parts.append("part_%d" % loop.index) or "" }}{% endfor %}
+SELECT numbers.*, {{ sql.path(complete, parts) }} AS path_length
+FROM (
+    {{ rows }}
+) AS numbers
+CROSS JOIN UNNEST(
+    ARRAY[{{ sums | join("],\n    ARRAY[") }}]
+) AS walked ({{ parts | join(", ") }})
+{% endmacro %}
+
 {% macro date_text(days) %}{{ sql.text("date_add('day', %s, DATE '1970-01-01')" % sql.whole(days)) }}{% endmacro %}
 {% macro timestamp_text(microseconds) -%}
     {%- set instant = "from_unixtime_nanos(CAST(%s AS DECIMAL(30)) * 1000) AT TIME ZONE 'UTC'" % sql.whole(microseconds) -%}

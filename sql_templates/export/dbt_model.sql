@@ -2,8 +2,8 @@
 {% if sql.export_tuning and part != "checked" %}
 {{ "{{" }} config(pre_hook="{{ sql.tune(sql.export_tuning) }}") {{ "}}" }}
 {% endif %}
-{% if sql.title == "PostgreSQL" and part == "cells" %}
-{{ "{{ config(indexes=[{'columns': ['rule_id']}], post_hook='ANALYZE {{ this }}') }}" }}
+{% if sql.dbt_cells_config and part == "cells" %}
+{{ "{{" }} config({{ sql.dbt_cells_config }}) {{ "}}" }}
 {% endif %}
 {% if part == "baseline" %}
 -- The counts of the training rows. They are made once, and again only under

@@ -12,14 +12,16 @@
 {% set with_contexts = not training and model.method != "classic" %}
 {% set joins = checked | length + (model.rules | length if with_contexts else 0) %}
 {% set fingerprints = fingerprints | default([]) %}
+{# A scan may also hold a column that only an unchecked combination has. #}
+{% set read = (model.features + fingerprints | map("first") | sum(start=[])) | unique(attribute="id") | list %}
 WITH source_values AS (
     SELECT
     {% for field in carried.values() %}
         {{ sql.column(field) }} AS carried_{{ loop.index }},
     {% endfor %}
-{{ value.read(model.features) if model.features else "        1 AS one" }}
+{{ value.read(read) if read else "        1 AS one" }}
     FROM {{ source.read() }}
-    {{ sql.fence() if model.features | selectattr("binned") | list }}
+    {{ sql.fence() if read | selectattr("binned") | list }}
 ),
 
 binned AS (
@@ -27,10 +29,10 @@ binned AS (
     {% for name in carried %}
         carried_{{ loop.index }},
     {% endfor %}
-{{ value.binned(model.features) ~ "," if model.features }}
+{{ value.binned(read) ~ "," if read }}
         {{ sql.double(0) }} AS base_score
     FROM source_values
-    {{ sql.fence() if model.features | selectattr("binned") | list }}
+    {{ sql.fence() if read | selectattr("binned") | list }}
 ),
 
 paired AS (
@@ -44,8 +46,8 @@ paired AS (
 {{ value.paired(model.features) ~ "," if model.features }}
         base_score
     FROM binned
-    {% for keys, known in fingerprints %}
-    {{ "WHERE" if loop.first else "OR" }} {{ sql.among(sql.fingerprint(keys), known) }}
+    {% for features, known in fingerprints %}
+    {{ "WHERE" if loop.first else "OR" }} {{ sql.among(sql.fingerprint(value.keys(features).split(", ")), known) }}
     {% endfor %}
     {{ sql.fence() if fingerprints }}
 ),

@@ -6,7 +6,11 @@
     {% if training and outliers is not string %}
         {{ sql.lookup_rows(outlier_schema, outliers | selectattr(0, "eq", rule.id) | list) }}
     {% else %}
-        SELECT * FROM {{ outliers if training else cells }} WHERE rule_id = {{ rule.id }}{{ " AND is_usual = 1" if usual }}
+        SELECT * FROM {{ outliers if training else cells }} WHERE {{ "is_usual = 1" if usual else "rule_id = %d" % rule.id }}
+        {# A constant would take the place of the key that spares the lookup. #}
+        {% if usual and not sql.joins_by_index %}
+            AND rule_id = {{ rule.id }}
+        {% endif %}
         {# An index is used only up to the first of its columns that the join leaves open. #}
         {% for name in ("first", "second") if sql.joins_by_index %}
             {% if loop.index > rule.context | length %}
@@ -44,7 +48,7 @@
 
 {% set steps = checked | batch(sql.max_joins // (4 if with_contexts else 1)) | list %}
 {# Where few rows are left, keeping them costs less than planning all the joins as one. #}
-{% set kept = "MATERIALIZED " if fingerprints and steps[1:] else "" %}
+{% set kept = "MATERIALIZED " if fingerprints and outliers is string and steps[1:] else "" %}
 joined_0 AS {{ kept }}(
     SELECT * FROM paired
 ),

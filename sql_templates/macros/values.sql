@@ -50,6 +50,11 @@
     {%- for feature in features %}{{ feature.parts | join(", ") }}{{ ", " if not loop.last }}{% endfor %}
 {%- endmacro %}
 
+{# The names that a scan groups by. #}
+{% macro keys(features) -%}
+    {%- for feature in features %}{{ feature.keys(sql.raw_kinds) | join(", ") }}{{ ", " if not loop.last }}{% endfor %}
+{%- endmacro %}
+
 {# Three select lists lead from the source to the pairs: `read`, `binned` and `paired`. A column that
    the engine groups faster as it is stored stays `raw_N` until the last, when few rows are left. #}
 {% macro read(features) -%}

@@ -22,7 +22,15 @@ SELECT COUNT(*) FROM (SELECT x FROM {{ texts }} AS texts GROUP BY x) AS grouped
 SELECT COUNT(*) AS joined, COUNT(cells.n) AS matched
 FROM {{ texts }} AS texts
 LEFT JOIN (SELECT x, 1 AS n FROM ({{ sql.literal_rows({"x": "text"}, spellings | batch(1) | list) }}) AS given) AS cells
-    ON {{ sql.same("texts.x", "cells.x", "''") }}
+    ON {{ sql.join_on([("texts.x", "cells.x", "text")]) }}
+
+{% elif probe == "identities" %}
+SELECT COUNT(*), MIN(copies) FROM (
+    SELECT COUNT(*) AS copies
+    FROM (SELECT {{ sql.row_identity() }} AS row_id FROM {{ texts }} AS texts) AS identified
+    CROSS JOIN ({{ sql.literal_rows({"n": "integer"}, [[1], [2]]) }}) AS twice
+    GROUP BY row_id
+) AS regrouped
 
 {% elif probe == "misses" %}
 SELECT COUNT(*) AS joined, COUNT(CASE WHEN cells.score IS NULL THEN 1 END) AS missed
@@ -43,6 +51,12 @@ SELECT COUNT(*) FROM (
     ) AS zeros
     GROUP BY x
 ) AS grouped
+
+{% elif probe == "fingerprints" %}
+SELECT COUNT(DISTINCT {{ sql.fingerprint(["text_0", "number_0"]) }}) FROM (
+    SELECT {{ value.text(columns.float) }} AS text_0, {{ number }} AS number_0
+    FROM (SELECT {{ x }} * {{ sql.double(0) }} AS {{ x }} FROM {{ source_of("float", [-1.0, 1.0]) }}) AS source
+) AS zeros
 
 {% elif probe == "bins" %}
 {% set edges = [] %}

@@ -38,6 +38,7 @@ class AlchemyDatabase(Database):
         self.dialect = dialect(name) if known else Dialect("generic", native=generic.Native(native))
 
         self._driver = self.connection.connection.dbapi_connection
+        drivers.lend_hashes(self._driver)
         self._cursor: object = None
         self._session: object = f"sqlobod-{uuid4().hex}"  # what `sql.kill` finds our statement by
         self._fragile = False  # a cancelled write would undo the caller's transaction
@@ -94,7 +95,7 @@ class AlchemyDatabase(Database):
     def append(self, table: str, rows: pa.Table) -> None:
         sql = self.dialect.sql
         if insert := drivers.arrow_inserter(self._driver):
-            named = rows.rename_columns([column.field for column in self.describe(table)])
+            named = rows.rename_columns(self.column_names(table))
             with self.running(f"-- Adding {rows.num_rows:,} rows to {table}"):
                 insert(table, named)
         elif sql.unpacks_json and fit_json(rows):
@@ -115,18 +116,25 @@ class AlchemyDatabase(Database):
             with self.running(statement):
                 self.connection.execute(sa.text(statement), values)
 
-    def describe(self, source: str) -> list[Column]:
-        sql, query = self.dialect.sql, self.render("statements/no_rows", source=source)
+    def _header(self, source: str) -> tuple[list[str], list[Any]]:
+        """Where an engine folds names to upper case, the first of these are in lower case."""
+        query = self.render("statements/no_rows", source=source)
         with self.running(query), self._run(query) as result:
-            # Where an engine folds names to upper case, SQLAlchemy's are in lower case.
-            names, fields = list(result.keys()), list(result.cursor.description)
+            header = list(map(str, result.keys())), list(result.cursor.description)
             result.all()
+        return header
+
+    def column_names(self, source: str) -> list[str]:
+        return self._header(source)[0]
+
+    def describe(self, source: str) -> list[Column]:
+        sql, (names, fields) = self.dialect.sql, self._header(source)
         if self.dialect.name == "generic":
             types = tuple(generic.type_name(self, source, field[0]) for field in fields)
         else:
             (types,) = self.fetch(sql.describe(source, fields))
         return [
-            replace(Column.of(str(name), type_name, sql.kinds), field=field[0])
+            replace(Column.of(name, type_name, sql.kinds), field=field[0])
             for name, field, type_name in zip(names, fields, types, strict=True)
         ]
 

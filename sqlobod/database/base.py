@@ -133,6 +133,10 @@ class Database(ABC):
     def arrow(self, query: str) -> pa.Table:
         return pa.concat_tables(self.stream(query), promote_options="permissive")
 
+    def column_names(self, source: str) -> list[str]:
+        """Unlike `describe`, this never reads values, and so never runs a view."""
+        return [column.name for column in self.describe(source)]
+
     def row_id(self, *name: str) -> str | None:
         """SQL for a whole number that tells the rows of this table apart, if it has one."""
         return None

@@ -35,6 +35,7 @@ PROBES = (
     Probe("doubles", "A double keeps all its digits", [(x,) for x in DOUBLES]),
     Probe("division", "A small share is not rounded", [(1 / 300_000,)]),
     Probe("zeros", "0 and -0 are one value", [(1,)]),
+    Probe("fingerprints", "Equal values have one hash", [(1,)], needs="has_fingerprint"),
     Probe("bins", "A number finds its bin among 1,000", [(0, 500, 999)]),
     Probe("long_integers", "Integers too long for a double stay apart", [(None, str(2**60 + 1))]),
     Probe("arithmetic", "Integers have 64 bits", [((2**31 - 2) ** 2 % 1_000_003,)]),
@@ -44,6 +45,7 @@ PROBES = (
     ),
     Probe("names", "A quoted name, a nested WITH and LIMIT are understood", [(3,)]),
     Probe("ranks", "Window functions number the rows", [(1, 9)]),
+    Probe("identities", "A row that is copied by a join can be put together again", [(9, 2)]),
     Probe("codes", "Different texts get different codes", [(8,)]),
     Probe(
         "digests",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from typing import Any
 
 import pyarrow as pa
@@ -43,6 +44,19 @@ def interrupt(*handles: object) -> None:
 def arrow_inserter(driver: Any) -> Callable[[str, pa.Table], object] | None:
     """ClickHouse's driver takes Arrow, many times as fast as the same rows in a statement."""
     return getattr(getattr(driver, "client", None), "insert_arrow", None)
+
+
+def lend_hashes(driver: Any) -> None:
+    """SQLite has no hash function of its own, for the sample's codes and its draw."""
+    if not hasattr(driver, "create_function"):
+        return
+    for name, function in {"sqlobod_code": hash, "sqlobod_digest": _digest}.items():
+        with suppress(driver.OperationalError):  # it has them already, and a cursor is open
+            driver.create_function(name, 1, function)
+
+
+def _digest(text: str | None) -> int | None:
+    return None if text is None else int.from_bytes(sha256(text.encode()).digest()[:4])
 
 
 def without_secrets(message: str, url: sa.URL) -> str:

@@ -24,7 +24,7 @@ def count(
     for done, scan in enumerate(scans):
         step("Counting", done, len(scans))
         table = run_scan(source, workspace, scan)
-        source.scans[table] = {feature.id for feature in scan.features}
+        source.scans[table] = [feature.id for feature in scan.features]
         ordered = [feature for feature in scan.features if feature.ordered]
         ((rows, size, *ends),) = workspace.fetch("detection/extents", scan=table, features=ordered)
         cells += size
@@ -45,7 +45,10 @@ def count(
 def run_scan(source: Source, workspace: Workspace, scan: Scan) -> str:
     parts = [part for feature in scan.features for part in feature.parts]
     ends = [f"{end}_{f.id}" for f in scan.features if f.binned for end in ("lowest", "highest")]
-    query = source.database.render("detection/scan", source=source, features=scan.features)
-    schema = part_kinds(parts + ends) | {"n": Kind.INTEGER}
-    with source.database.tuned(source.database.dialect.sql.scan_tuning):
+    sql = source.database.dialect.sql
+    marked = ["fingerprint"] if scan.combinations and sql.has_fingerprint else []
+    context = {"source": source, "features": scan.features, "fingerprinted": bool(marked)}
+    query = source.database.render("detection/scan", **context)
+    schema = part_kinds(parts + ends) | dict.fromkeys((*marked, "n"), Kind.INTEGER)
+    with source.database.tuned(sql.scan_tuning):
         return workspace.land("scan", source.database, query, schema)

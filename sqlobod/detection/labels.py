@@ -20,6 +20,8 @@ CELL_VALUES = part_kinds(
 CELL_INDEX = ["rule_id", *CELL_VALUES]
 MOST_FINGERPRINTS = 50_000
 
+Fingerprints = list[tuple[list[Feature], list[int]]]
+
 
 @dataclass
 class Flagged:
@@ -88,70 +90,64 @@ def flag_training_rows(
 ) -> Flagged:
     """Every training row is in a known cell, so it is enough to look for the few outliers."""
     table = workspace.step("detection/outliers", cells=cells, model=model)
+    checked = [number for (number,) in workspace.fetch("detection/broken", outliers=table)]
+    context = {"outliers": table, "checked": checked}
+    fingerprints = _fingerprints(model, source, workspace, context)
     if workspace.database is source.database:
-        checked = [number for (number,) in workspace.fetch("detection/broken", outliers=table)]
-        context = {"outliers": table, "checked": checked}
-        fingerprints = _fingerprints(model, source, workspace, context)
-        flagged = _keep_flagged(model, source, workspace, {}, fingerprints=fingerprints, **context)
+        flagged = _keep_flagged(model, source, workspace, fingerprints=fingerprints, **context)
     else:
-        flagged = _flag_by_literals(model, source, workspace, table)
+        flagged = _flag_by_literals(model, source, workspace, table, fingerprints)
     return Flagged(flagged, model.rows)
 
 
 def _fingerprints(
     model: Definition, source: Source, workspace: Workspace, context: dict[str, Any]
-) -> list[tuple[list[str], list[int]]]:
-    """For each scan, its keys and the hashes of its suspect cells: one probe for many joins."""
-    sql, read = workspace.database.dialect.sql, model.features
-    # A scan may also hold a column that only an unchecked combination has, which is not read now.
-    scans = {table: [f for f in read if f.id in ids] for table, ids in source.scans.items()}
-    scans = {table: features for table, features in scans.items() if features}
-    if not (context["checked"] and scans and sql.fingerprint([])):
+) -> Fingerprints:
+    """For each scan, its features and the hashes of its suspect cells: one probe for many joins."""
+    if not (context["checked"] and source.scans and source.database.dialect.sql.has_fingerprint):
         return []
-    keys = [[key for f in features for key in f.keys(sql.raw_kinds)] for features in scans.values()]
-    context = context | {"scans": scans, "keys": keys, "most": MOST_FINGERPRINTS}
+    by_id = {feature.id: feature for each in model.combinations for feature in each.features}
+    scans = {table: [by_id[each] for each in ids] for table, ids in source.scans.items()}
+    context = context | {"scans": scans, "most": MOST_FINGERPRINTS}
     found = workspace.fetch("detection/fingerprints", model=model, **context)
     by_scan = defaultdict(list)
     for scan, fingerprint in found if len(found) < MOST_FINGERPRINTS else ():
         by_scan[scan].append(fingerprint)
-    return [(keys[scan], known) for scan, known in sorted(by_scan.items())]
+    features = list(scans.values())
+    return [(features[scan], known) for scan, known in sorted(by_scan.items())]
 
 
-def _flag_by_literals(model: Definition, source: Source, workspace: Workspace, table: str) -> str:
+def _flag_by_literals(
+    model: Definition, source: Source, workspace: Workspace, table: str, fingerprints: Fingerprints
+) -> str:
     """The outliers go to the engine inside the query: in rounds, if one cannot hold them all."""
     sql, tables = source.database.dialect.sql, []
     cells = sorted(workspace.fetch("statements/all_rows", source=table), key=itemgetter(0))
     schema = dict.fromkeys(("rule_id", "combination"), Kind.INTEGER) | CELL_VALUES
+    context = {"outlier_schema": schema | {"score": Kind.FLOAT}, "fingerprints": fingerprints}
     for run in list(in_runs(cells, sql.max_literals)) or [[]]:
-        checked = sorted({number for _, number, *_ in run})
-        context = {"outliers": run, "outlier_schema": schema | {"score": Kind.FLOAT}}
-        tables.append(_keep_flagged(model, source, workspace, {}, checked=checked, **context))
+        own = {"outliers": run, "checked": sorted({number for _, number, *_ in run})}
+        tables.append(_keep_flagged(model, source, workspace, **own, **context))
     if len(tables) == 1:
         return tables[0]
-    columns = [column.field for column in workspace.database.describe(tables[0])]
+    columns = workspace.database.column_names(tables[0])
     return workspace.step("detection/rounds", tables=tables, columns=columns, parts=model.parts)
 
 
 def flag_new_rows(model: Definition, source: Source, workspace: Workspace, cells: str) -> Flagged:
     """`cells` is in the source's database."""
-    database = source.database
     source.settle(workspace, [feature.column for feature in model.features])
     ranged = [feature for feature in model.features if feature.id in model.extents]
-    scores = {f"score_{number}": Kind.FLOAT for number in model.checked}
-    context: dict[str, Any] = {"model": model, "features": ranged}
-    if workspace.database is database:
-        carried, schema = _kept(model, source, scores)
-        context["labels"] = _labels(model, source, carried, cells=cells, details=True)
-        covered = workspace.step("detection/coverage", with_flagged=True, **context)
-        count = 1 + len(scores) + len(ranged)
-        (totals,) = workspace.fetch("detection/totals", covered=covered, count=count)
-        flagged = workspace.step("detection/flagged", covered=covered, columns=schema)
-    else:
-        context["labels"] = _labels(model, source, {}, cells=cells, details=True)
-        query = database.render("detection/coverage", with_flagged=False, **context)
-        (totals,) = database.fetch(query)
-        flagged = _keep_flagged(model, source, workspace, scores, cells=cells)
-    rows, *counts = totals
+    carried, schema = _kept(model, source)
+    schema |= {f"score_{number}": Kind.FLOAT for number in model.checked}
+    totals = [*(f"total_{place}" for place in range(len(model.checked) + len(ranged))), "copies"]
+    labels = _labels(model, source, carried, cells=cells, details=True)
+    context = {"model": model, "ranged": ranged, "labels": labels, "columns": schema}
+    query = source.database.render("detection/coverage", **context)
+    counted = schema | dict.fromkeys(totals, Kind.INTEGER)
+    covered = workspace.land("coverage", source.database, query, counted)
+    ((*counts, rows),) = workspace.fetch("detection/totals", covered=covered, totals=totals)
+    flagged = workspace.step("detection/flagged", covered=covered, columns=schema)
     unjudged = dict(zip(model.checked, counts, strict=False))
     outside = zip(ranged, counts[len(model.checked) :], strict=True)
     return Flagged(
@@ -163,17 +159,13 @@ def flag_new_rows(model: Definition, source: Source, workspace: Workspace, cells
     )
 
 
-def _keep_flagged(
-    model: Definition, source: Source, workspace: Workspace, scores: dict[str, Kind], **context: Any
-) -> str:
-    carried, schema = _kept(model, source, scores)
+def _keep_flagged(model: Definition, source: Source, workspace: Workspace, **context: Any) -> str:
+    carried, schema = _kept(model, source)
     query = _labels(model, source, carried, details=True, flagged_only=True, **context)
     return workspace.land("flagged", source.database, query, schema)
 
 
-def _kept(
-    model: Definition, source: Source, scores: dict[str, Kind]
-) -> tuple[dict[str, str], dict[str, Kind]]:
+def _kept(model: Definition, source: Source) -> tuple[dict[str, str], dict[str, Kind]]:
     """The source's fields that a flagged row carries, and all its columns."""
     keys = {f"key_{place}": key for place, key in enumerate(key_columns(model, source))}
     typed = {f"typed_{f.place}": f.column.typed_as for f in model.features if f.column.typed_as}
@@ -182,7 +174,6 @@ def _kept(
         {name: key_kind(key) for name, key in keys.items()}
         | dict.fromkeys(typed, Kind.TEXT)
         | part_kinds(model.parts)
-        | scores
         | {"label": Kind.INTEGER, "score": Kind.FLOAT}
     )
     return carried, schema

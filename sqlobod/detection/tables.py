@@ -78,4 +78,4 @@ class Tables:
             return [name for (name,) in self.fetch("store/columns", parts=self.parts(suffix))]
         if not self.database.exists(*self.parts(suffix)):
             return []
-        return [column.name.lower() for column in self.database.describe(self.table(suffix))]
+        return [name.lower() for name in self.database.column_names(self.table(suffix))]

@@ -118,7 +118,7 @@ class Result:
         with session(db, writes=True) as database:
             table = database.dialect.quote(*name_parts(name))
             if database.exists(*name_parts(name)):
-                if [column.name for column in database.describe(table)] != list(schema):
+                if database.column_names(table) != list(schema):
                     raise SqlobodError(f"{table} exists, with other columns. Choose another name.")
                 database.execute(database.render("statements/drop", table=table))
             database.copy(table, self._store.database, self._rows_query(), schema, lasting=True)

@@ -21,9 +21,9 @@ class Source:
     key: list[Column] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     reads: int = 0
-    # What the job's workspace holds of it: copies by relation, and counts with their features.
+    # What the job's workspace holds of it: copies by relation, and counts with their features' ids.
     copies: dict[str, str] = field(default_factory=dict)
-    scans: dict[str, set[int]] = field(default_factory=dict)
+    scans: dict[str, list[int]] = field(default_factory=dict)
 
     def read(self) -> str:
         """What follows FROM in a query on the source. Templates call it once for each pass."""

@@ -93,7 +93,6 @@ def test_discovery_draws_the_same_sample_in_any_order_of_the_rows(engine, refere
     assert len(findings)
 
 
-@pytest.mark.only("duckdb", "postgresql", "mysql", "mariadb", "clickhouse", "trino", "spark")
 def test_a_key_of_text_and_dates_draws_the_same_sample(engine, reference, name):
     frame = payments(3000)[["x", "y", "id"]]
     frame["day"] = [date(2024, 1, 1 + n % 3) for n in frame["id"]]
