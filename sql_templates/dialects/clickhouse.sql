@@ -38,6 +38,7 @@
 {# By way of text, since a cast makes 1.4999999999999998 of a long 1.5. #}
 {% macro decimal_double(x) %}toFloat64(toString({{ x }})){% endmacro %}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
+{% macro groupable(x, type) %}toString({{ x }}){% endmacro %}
 {% macro is_odd(x, kind) -%}
     {%- if kind == "float" %}NOT isFinite({{ x }})
     {%- elif kind == "decimal" %}abs(toFloat64({{ x }})) >= 9007199254740992

@@ -14,6 +14,7 @@
 {# E'' reads a backslash one way, whatever standard_conforming_strings says. #}
 {% macro string(text) %}{{ "E" if "\\" in text }}'{{ text | replace("\\", "\\\\") | replace("'", "''") }}'{% endmacro %}
 {% macro exact(x, kind) %}({{ sql.text(x) }} COLLATE "C"){% endmacro %}
+{% macro groupable(x, type) %}{{ x if type == "bytea" else sql.text(x) }}{% endmacro %}
 {% macro is_odd(x, kind) -%}
     {%- if kind in ("float", "decimal", "big integer") %}{{ standard_is_odd(x, kind) }}
     {%- else %}NOT isfinite({{ x }}){% endif %}

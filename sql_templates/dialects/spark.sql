@@ -12,6 +12,7 @@
 
 {# By way of bytes, which have no collation. #}
 {% macro exact(x, kind) %}{{ sql.text("CAST(%s AS BINARY)" % (x if kind == "text" else sql.text(x))) }}{% endmacro %}
+{% macro groupable(x, type) %}{{ x if type == "binary" else sql.text(x) }}{% endmacro %}
 {% macro days(x) %}unix_date({{ x }}){% endmacro %}
 {% macro microseconds(x, kind) -%}
     {%- if kind == "timestamp" %}(CAST({{ x }} - TIMESTAMP_NTZ '1970-01-01 00:00:00' AS DECIMAL(20, 6)) * 1000000)

@@ -93,6 +93,9 @@
 {# Text that equals, groups and sorts by its bytes, whatever the column's collation. #}
 {% macro exact(x, kind) %}{{ x if kind == "text" else sql.text(x) }}{% endmacro %}
 
+{# A key of the kind "other", as text if the engine cannot group its type. #}
+{% macro groupable(x, type) %}{{ x }}{% endmacro %}
+
 {# Whether a value of this kind can be one that no finite double stands for, and when it is. #}
 {% set odd_kinds = ["float", "decimal", "big integer"] %}
 {% macro is_odd(x, kind) -%}

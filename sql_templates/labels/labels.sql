@@ -17,7 +17,8 @@
 WITH source_values AS (
     SELECT
     {% for field in carried.values() %}
-        {{ sql.column(field) }} AS carried_{{ loop.index }},
+        {% set odd = source.key | selectattr("field", "eq", field) | selectattr("kind", "eq", "other") | first %}
+        {{ sql.groupable(sql.column(field), odd.type | lower) if odd is defined else sql.column(field) }} AS carried_{{ loop.index }},
     {% endfor %}
 {{ value.read(read) if read else "        1 AS one" }}
     FROM {{ source.read() }}
