@@ -49,7 +49,8 @@ def calls(engine, table):
         "view": lambda: engine.fetch(f"SELECT id FROM {table}_predictions WHERE label = -1"),
         "forest": lambda: sqlobod.scan("customers", db, key="id", method="forest").rows(),
     }
-    if isinstance(db, str) and engine.name != "clickhouse":  # chDB is one process's alone
+    # The command adds only its start. chDB's folder is one process's alone.
+    if table == "firms" and isinstance(db, str) and engine.name != "clickhouse":
         line = [sys.executable, "-m", "sqlobod", "scan", "customers", "--db", db, "--key", "id"]
         jobs["command"] = lambda: subprocess.run(line, capture_output=True, check=True)
     if table == "bank":

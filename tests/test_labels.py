@@ -70,3 +70,13 @@ def test_a_refit_does_not_run_the_views(sqlite, capsys):
     ]
     assert asked
     assert all(each.endswith("WHERE 1 = 0") for each in asked)
+
+
+@pytest.mark.parametrize("key", ["id", None])
+def test_a_model_with_no_combinations_passes_every_row(db, key):
+    table = db.put("t", table_of({(a, b): 100 for a in "xy" for b in "xy"}))
+    model = sqlobod.fit(table, db.url, "m", key=key, view=True)
+    result = model.check(table)
+    assert (len(model.combinations), result.rows_checked, result.passed) == (0, 400, True)
+    assert db.run("SELECT label, COUNT(*) FROM m_predictions GROUP BY label") == [(1, 400)]
+    assert db.run("SELECT * FROM m_violations") == []

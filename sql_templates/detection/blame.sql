@@ -25,7 +25,7 @@ probes AS (
         {{ value.pick("rules.%s_feature" % slot, model.features, "number") }} AS {{ slot }}_number,
     {% endfor %}
     {% if new_data %}
-        COALESCE(CASE combination{% for number in model.checked %} WHEN {{ number }} THEN score_{{ number }}{% endfor %} END, 0) AS score,
+        COALESCE(CASE combination{% for number in model.checked %} WHEN {{ number }} THEN score_{{ number }}{% endfor %} WHEN -1 THEN 0 END, 0) AS score,
     {% endif %}
         measured
     FROM patterns

@@ -25,6 +25,8 @@
 {% macro row_number() %}(monotonically_increasing_id() + spark_partition_id() * 1000003019L){% endmacro %}
 {% set has_fingerprint = true %}
 {% macro fingerprint(parts) %}xxhash64({{ parts | join(", ") }}){% endmacro %}
+{# Spark would copy a deterministic filter once for each subset of its columns, as a constraint. #}
+{% macro among(x, integers) %}({{ x }} IN ({{ integers | join(", ") }}) OR spark_partition_id() < 0){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} <=> {{ b }}{% endmacro %}
 
 {% macro date_text(days) %}{{ sql.text("date_from_unix_date(CAST(%s AS INT))" % days) }}{% endmacro %}

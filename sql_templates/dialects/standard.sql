@@ -56,9 +56,10 @@
 {%- endmacro %}
 {% macro typed(text, kind) %}{{ sql.cast(sql.string(text), kind) }}{% endmacro %}
 
-{% macro tuples(rows, prefix="") %}
+{# A boolean is 1 or 0, unless the rows go into columns of that type. #}
+{% macro tuples(rows, prefix="", booleans=false) %}
     {% for row in rows %}
-        {{ prefix }}({% for value in row %}{{ "NULL" if value is none else value if value is integer else sql.literal(value) }}{{ ", " if not loop.last }}{% endfor %}){{ "," if not loop.last }}
+        {{ prefix }}({% for value in row %}{{ "NULL" if value is none else value if value is integer or booleans and value is boolean else sql.literal(value) }}{{ ", " if not loop.last }}{% endfor %}){{ "," if not loop.last }}
     {% endfor %}
 {% endmacro %}
 

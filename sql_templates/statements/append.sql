@@ -5,7 +5,7 @@ INSERT INTO {{ table }}
 SELECT * FROM {{ source }}
 {% elif rows is defined %}
 VALUES
-{{ sql.tuples(rows) }}
+{{ sql.tuples(rows, booleans=true) }}
 {% else %}
 VALUES (:{{ slots | join(", :") }})
 {% endif %}

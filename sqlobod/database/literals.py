@@ -15,8 +15,8 @@ def tuples(rows: pa.Table) -> Iterator[tuple[Any, ...]]:
 
 def fit_json(rows: pa.Table) -> bool:
     """Whether JSON holds every value exactly."""
-    plain = (pa.types.is_integer, pa.types.is_string, pa.types.is_large_string, pa.types.is_float64)
-    return all(any(holds(kind) for holds in plain) for kind in rows.schema.types)
+    plain = (pa.string(), pa.large_string(), pa.float64(), pa.bool_())
+    return all(kind in plain or pa.types.is_integer(kind) for kind in rows.schema.types)
 
 
 def bindable(value: object) -> object:

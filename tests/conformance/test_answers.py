@@ -216,12 +216,13 @@ def test_outliers_too_many_for_one_statement(engine, reference, name, monkeypatc
 
 @pytest.mark.parametrize(
     "key",
-    [date(1961, 1, 2), NOON, Decimal("1.25"), AWKWARD, 0.1],
+    [date(1961, 1, 2), NOON, Decimal("1.25"), AWKWARD, 0.1, True],
     ids=lambda key: type(key).__name__,
 )
 def test_flagged_rows_can_be_kept_in_a_table(engine, name, key):
-    frame = table_of(B | {("corp", "mass"): 1}).assign(ref=[key] * 1001)
-    result = sqlobod.scan(engine.put(name, frame), engine.db, key=["id", "ref"], combinations=PAIR)
+    frame = table_of(B | {("corp", "mass"): 1}).assign(ref=[key] * 1001, day=date(2024, 1, 1))
+    table = engine.put(name, frame)
+    result = sqlobod.scan(table, engine.db, key=["id", "ref", "day"], combinations=PAIR)
     result.write_rows_table(f"{name}_rows", engine.db)
     ((row, kept),) = engine.fetch(f"SELECT DISTINCT id, ref FROM {name}_rows")
     assert row == 1001
