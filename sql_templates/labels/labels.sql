@@ -5,6 +5,7 @@
    On the training rows every cell was seen, so `outliers` alone can stand in for the cells, and
    `fingerprints` can keep nearly all other rows from the joins.
 
+   The joins are in side_by_side.sql or, where they would be too many, in stacked.sql.
    `carried` maps output names to fields of the source. With `details`, the features' values and each
    combination's score stay in the output; a NULL score means that it could not be judged. #}
 {% import "macros/values.sql" as value %}
