@@ -38,7 +38,7 @@ class AlchemyDatabase(Database):
         self.dialect = dialect(name) if known else Dialect("generic", native=generic.Native(native))
 
         self._driver = self.connection.connection.dbapi_connection
-        drivers.lend_hashes(self._driver)
+        drivers.lend_hashes(self.connection)
         self._cursor: object = None
         self._session: object = f"sqlobod-{uuid4().hex}"  # what `sql.kill` finds our statement by
         self._fragile = False  # a cancelled write would undo the caller's transaction

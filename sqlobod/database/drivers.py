@@ -46,10 +46,11 @@ def arrow_inserter(driver: Any) -> Callable[[str, pa.Table], object] | None:
     return getattr(getattr(driver, "client", None), "insert_arrow", None)
 
 
-def lend_hashes(driver: Any) -> None:
+def lend_hashes(connection: sa.Connection) -> None:
     """SQLite has no hash function of its own, for the sample's codes and its draw."""
-    if not hasattr(driver, "create_function"):
+    if connection.dialect.name != "sqlite":
         return
+    driver: Any = connection.connection.dbapi_connection
     for name, function in {"sqlobod_code": hash, "sqlobod_digest": _digest}.items():
         with suppress(driver.OperationalError):  # it has them already, and a cursor is open
             driver.create_function(name, 1, function)

@@ -82,7 +82,7 @@ def predictions(model: Definition, source: Source, cells: str, in_order: bool = 
     carried = dict(zip(key_names(keys, ("label", "score")), fields, strict=True))
     sortable = [place for place, key in enumerate(source.key, 1) if key.kind != Kind.OTHER]
     order = sortable if in_order else ()
-    return _labels(model, source, carried, cells=cells, order=order)
+    return labels_query(model, source, carried, cells=cells, order=order)
 
 
 def flag_training_rows(
@@ -141,7 +141,7 @@ def flag_new_rows(model: Definition, source: Source, workspace: Workspace, cells
     carried, schema = _kept(model, source)
     schema |= {f"score_{number}": Kind.FLOAT for number in model.checked}
     totals = [*(f"total_{place}" for place in range(len(model.checked) + len(ranged))), "copies"]
-    labels = _labels(model, source, carried, cells=cells, details=True)
+    labels = labels_query(model, source, carried, cells=cells, details=True)
     context = {"model": model, "ranged": ranged, "labels": labels, "columns": schema}
     query = source.database.render("detection/coverage", **context)
     counted = schema | dict.fromkeys(totals, Kind.INTEGER)
@@ -161,7 +161,7 @@ def flag_new_rows(model: Definition, source: Source, workspace: Workspace, cells
 
 def _keep_flagged(model: Definition, source: Source, workspace: Workspace, **context: Any) -> str:
     carried, schema = _kept(model, source)
-    query = _labels(model, source, carried, details=True, flagged_only=True, **context)
+    query = labels_query(model, source, carried, details=True, flagged_only=True, **context)
     return workspace.land("flagged", source.database, query, schema)
 
 
@@ -179,7 +179,9 @@ def _kept(model: Definition, source: Source) -> tuple[dict[str, str], dict[str, 
     return carried, schema
 
 
-def _labels(model: Definition, source: Source, carried: Mapping[str, str], **context: Any) -> str:
+def labels_query(
+    model: Definition, source: Source, carried: Mapping[str, str], **context: Any
+) -> str:
     defaults = {"checked": model.checked, "details": False, "flagged_only": False, "order": ()}
     return source.database.render(
         "labels/labels", model=model, source=source, carried=carried, **defaults | context

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlobod.detection.decisions import in_force
 from sqlobod.detection.definition import Definition
 from sqlobod.detection.job import bound
-from sqlobod.detection.labels import _labels, key_columns, key_names, predictions
+from sqlobod.detection.labels import key_columns, key_names, labels_query, predictions
 from sqlobod.detection.refit import lasting_name
 from sqlobod.detection.store import VIEWS, Store, Views
 from sqlobod.errors import SqlobodError
@@ -36,7 +36,7 @@ def view_queries(store: Store, model: Definition, source: Source) -> dict[str, s
         "check/violations",
         model=model,
         cells=cells,
-        labels=_labels(model, source, carried, cells=today, details=True, flagged_only=True),
+        labels=labels_query(model, source, carried, cells=today, details=True, flagged_only=True),
         keys=dict(zip(keys, key_names(list(keys.values()), VIEWS["violations"]), strict=True)),
     )
     return {"predictions": predictions(model, source, today), "violations": violations}
