@@ -1,6 +1,6 @@
 {% set title = "Spark" %}
 {% set tested = "4\\.3\\." %}
-{% set max_query_joins = 40 %}
+{% set max_query_joins = 40 %} {# each takes one of the analyser's 100 iterations #}
 {% set table_options = " USING parquet" %}
 {% set kinds = {"timestamp": "zoned timestamp", "void": "text"} %}
 {% set types = dict(sql.types, text="STRING", label="STRING", other="STRING", float="DOUBLE",

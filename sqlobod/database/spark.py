@@ -1,7 +1,7 @@
 """A SparkSession. The rows stay on the executors: only counts and findings reach the driver."""
 
 from collections.abc import Generator
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from typing import Any
 from uuid import uuid4
 
@@ -10,8 +10,6 @@ import pyarrow as pa
 from sqlobod.database.base import BATCH_ROWS, Database
 from sqlobod.database.columns import Column
 from sqlobod.database.dialect import dialect
-
-ITERATIONS = "spark.sql.analyzer.maxIterations"  # each join takes one, and the default is 100
 
 
 class SparkDatabase(Database):
@@ -31,10 +29,6 @@ class SparkDatabase(Database):
             spark.sparkContext.addJobTag(self._tag)
             self._opened.callback(spark.sparkContext.removeJobTag, self._tag)
             self._stop = spark.sparkContext.cancelJobsWithTag
-        with suppress(Exception):  # a managed service may lock its settings
-            before = spark.conf.get(ITERATIONS)
-            spark.conf.set(ITERATIONS, max(int(before), 10_000))
-            self._opened.callback(spark.conf.set, ITERATIONS, before)
 
     def execute(self, statement: str) -> None:
         with self.running(statement):
