@@ -23,6 +23,7 @@ SELECT COUNT(*) AS joined, COUNT(cells.n) AS matched
 FROM {{ texts }} AS texts
 LEFT JOIN (SELECT x, 1 AS n FROM ({{ sql.literal_rows({"x": "text"}, spellings | batch(1) | list) }}) AS given) AS cells
     ON {{ sql.join_on([("texts.x", "cells.x", "text")]) }}
+        AND {{ sql.same("texts.x", "cells.x", "''") }}
 
 {% elif probe == "identities" %}
 SELECT COUNT(*), MIN(copies) FROM (
