@@ -140,11 +140,11 @@ class Discretizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         frame, names = _frame(self, X), self._added()
         if self.features_:
-            kinds = {feature.name: feature.column.kind for feature in self.features_}
+            fitted = [feature.column for feature in self.features_]
             numbers = frame[[self.columns_[feature.place] for feature in self.features_]]
             with (
                 session(None) as database,
-                open_source(numbers, database, Settings(), kinds) as (rows, _),
+                open_source(numbers, database, Settings(), fitted) as (rows, _),
             ):
                 frame = frame.join(binned_frame(self.features_, rows)[names])
         frame = frame[list(self.get_feature_names_out())]

@@ -22,7 +22,10 @@ CLASSIC_OPTIONS = (
 )
 # What can change once the counts are made, and what can differ from one source to the next.
 VERDICT_OPTIONS = ("sensitivity", *CLASSIC_OPTIONS, "local_cluster_exceptions", "per_combination")
-READING_OPTIONS = ("key", "where", "null", "encoding", "max_findings", "timeout", "show_sql")
+READING_OPTIONS = (
+    *("key", "where", "null", "encoding", "sheet"),
+    *("max_findings", "timeout", "show_sql"),
+)
 # A refit chooses its combinations again when one of these changes.
 DISCOVERY_OPTIONS = (
     *("columns", "exclude", "combinations", "always", "ignore", "max_combinations"),
@@ -134,6 +137,7 @@ class Settings:
     exclude: Names = option((), NAMES, "A column that is never read.")
     null: Names = option((), MARKS, "Another spelling of a missing value in a file.")
     encoding: str | None = option(None, TEXT, "The text encoding of a file.")
+    sheet: str | None = option(None, TEXT, "The sheet of a workbook.  [default: the fullest]")
 
     # Choosing what to check
     combinations: tuple[Names, ...] | None = option(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlobod.database import Kind, connect
+from sqlobod.database import Column, Kind, connect
 from sqlobod.settings import Settings
 from sqlobod.sources import open_source
 
@@ -17,10 +17,11 @@ class Read:
 
 
 def read(given, db=None, kinds=None, **options) -> Read:
+    fitted = [Column(name, name, "", kind) for name, kind in (kinds or {}).items()]
     with (
         connect(db) as database,
         database.transaction(),
-        open_source(given, database, Settings().updated(**options), kinds) as (source, _),
+        open_source(given, database, Settings().updated(**options), fitted) as (source, _),
     ):
         rows = database.arrow(f"SELECT * FROM {source.read()} ORDER BY {source.row_id}")
     found = Read({}, {}, {}, rows[source.row_number.field].to_pylist(), source.notices)

@@ -52,7 +52,7 @@ def check(source: str, db: str, name: str, **options: Any) -> int:
 @db_option
 @click.option("--name", help="The model that found it, which then follows the decision at once.")
 @click.option("--source", help="Where it was found.  [default: the model's history, or its source]")
-@settings_options(("where", "null", "encoding"))
+@settings_options(("where", "null", "encoding", "sheet"))
 def decide(**options: Any) -> None:
     """Record that the finding with the id FINDING is accepted, or wrong."""
     with progress_bar():

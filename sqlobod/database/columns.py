@@ -34,6 +34,8 @@ class Kind(StrEnum):
 
 Schema = Mapping[str, Kind]
 
+TIME_OF_DAY = "time_of_day"  # the spelling of a column that is compared as timestamps of 1970-01-01
+
 # The first pattern that matches the whole of a type's name wins.
 _KINDS = {
     r"enum\d* ?\(.*\)|enum|uuid|time(\(\d\))?( without time zone)?": Kind.LABEL,
@@ -67,6 +69,17 @@ class Column:
     # For numbers and dates read from a file, the field that keeps the text as it was typed.
     # Where that text does not parse, `field` is NULL and the text is the value.
     typed_as: str | None = None
+    # How a file's text was read. A model keeps these, and reads later files in the same way.
+    spelling: str | None = None  # the name of one in sources/spellings.py, such as "day_first"
+    unit: str | None = None  # what stands around each number: "${}", "{} kg"
+    missing: str | None = None  # the word that the file has in place of an empty field: "NA"
+
+    def written(self, value: str) -> str:
+        """A number or timestamp in its standard text, as this column has it: $4.1, 09:30:00."""
+        if self.spelling == TIME_OF_DAY:
+            return value.removeprefix("1970-01-01 ")
+        sign = "-" if value.startswith("-") else ""
+        return sign + (self.unit or "{}").replace("{}", value.removeprefix(sign))
 
     @classmethod
     def of(cls, name: str, type_name: str, own: Mapping[str, str] | None = None) -> "Column":

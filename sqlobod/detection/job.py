@@ -54,8 +54,8 @@ def open_job(db: object, name: str, source: object, options: dict[str, Any]) -> 
         settings = replace(stored.settings, where=None).updated(**options)
         model = replace(stored, settings=settings)
         _check_excluded(model)
-        kinds = {f.name: f.column.kind for f in (*model.features, *model.binned)}
-        with open_source(source, database, settings, kinds) as (rows, workspace):
+        fitted = [feature.column for feature in (*model.features, *model.binned)]
+        with open_source(source, database, settings, fitted) as (rows, workspace):
             cells = None
             if model.decisions != stored.decisions and not model.forest:
                 model, cells = _redecided(store, model, rows, workspace)

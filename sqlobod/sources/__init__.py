@@ -1,10 +1,10 @@
 """Tables, queries, files and frames become a Source, with a workspace beside it."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from sqlobod.database import Database, DuckDatabase, Kind, Workspace
+from sqlobod.database import Column, Database, DuckDatabase, Workspace
 from sqlobod.settings import Settings
 from sqlobod.sources import files, frames, paths, tables
 from sqlobod.sources.source import Source
@@ -14,9 +14,9 @@ __all__ = ["Source", "open_source"]
 
 @contextmanager
 def open_source(
-    given: object, database: Database, settings: Settings, kinds: Mapping[str, Kind] | None = None
+    given: object, database: Database, settings: Settings, fitted: Iterable[Column] = ()
 ) -> Iterator[tuple[Source, Workspace]]:
-    """Open what the user named. `kinds` says how a fitted model read each of its columns."""
+    """Open what the user named. `fitted` are a model's columns, to be read as it read them."""
     with ExitStack() as stack:
         if isinstance(given, str) and not _is_file(given, database):
             opener = tables.open_query if tables.is_query(given) else tables.open_table
@@ -27,7 +27,7 @@ def open_source(
                 database = stack.enter_context(DuckDatabase.scratch())
                 database.show_sql = settings.show_sql
             workspace = stack.enter_context(Workspace(database))
-            folded = {name.strip().casefold(): kind for name, kind in (kinds or {}).items()}
+            folded = {column.name.strip().casefold(): column.kind for column in fitted}
             if isinstance(given, str | os.PathLike):
                 source = files.open_file(database, workspace, os.fspath(given), settings, folded)
             else:
