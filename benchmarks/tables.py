@@ -56,6 +56,15 @@ SET_ASIDE = {
     "firms": ("plm/EmplUK", ["firm", "sector"], 10),
 }
 
+# Real tables to spoil at each of SPOILT_RATES. Each of these columns follows from the others.
+SPOILT = {
+    "schools": ("mlmRev/Chem97", ["lea"]),
+    "fares": ("wooldridge/airfare", ["dist", "year"]),
+    "epidemics": ("dslabs/us_contagious_diseases", ["state", "population"]),
+    "pupils": ("mlmRev/star", ["schtype", "sx", "eth", "birthq"]),
+}
+SPOILT_RATES = (0.002, 0.03, 0.15)
+
 
 def real_table(origin):
     if origin is None:
@@ -77,6 +86,49 @@ def plant(table, columns, errors, seed=0):
         others = clean[name][clean[name].notna() & (texts[name] != str(clean[name][row]))]
         dirty.loc[row, name] = others.iloc[random.integers(len(others))]
     return clean, dirty
+
+
+def spoil(table, columns, rate, seed=0):
+    """The clean table as text, and a copy with this share of each column wrong.
+
+    A wrong cell is emptied, has one character doubled or dropped, or holds another row's value.
+    """
+    clean = table.convert_dtypes().astype("string").fillna("").reset_index(drop=True)
+    dirty, random = clean.copy(), np.random.default_rng(seed)
+
+    def slip(text):
+        at = random.integers(len(text))
+        return text[:at] + text[at] * random.choice([0, 2]) + text[at + 1 :]
+
+    for name in columns:
+        filled = clean[name][clean[name] != ""]
+        chosen = filled.sample(frac=rate, random_state=random)
+        others = filled.sample(len(chosen), random_state=random).to_numpy()
+        ways = random.integers(3, size=len(chosen))
+        dirty.loc[chosen.index, name] = np.choose(ways, ["", chosen.map(slip).to_numpy(), others])
+    return clean, dirty
+
+
+def make_mistakes(connection, mistakes, keys):
+    """Make each mistake in a row of its own, and list them.
+
+    A mistake has a `table`, a `column`, SQL for its `value` and for `where` it can be made, and
+    whether it is `mendable`. `keys` has each table's key.
+    """
+    made = []
+    for name, mistake in mistakes.items():
+        table, column, key = mistake.table, mistake.column, keys[mistake.table]
+        taken = [each["row"] for each in made if each["table"] == table]
+        row, clean = connection.execute(
+            f"""SELECT {key}, CAST({column} AS VARCHAR) FROM {table}
+            WHERE ({mistake.where}) AND NOT list_contains(?, {key}) ORDER BY hash({key}, ?)""",
+            [taken, name],
+        ).fetchone()
+        change = f"UPDATE {table} SET {column} = {mistake.value} WHERE {key} = {row}"
+        (row,) = connection.execute(f"{change} RETURNING {key}").fetchone()
+        cell = {"table": table, "row": row, "column": column, "clean": clean}
+        made.append(cell | {"name": name, "mendable": mistake.mendable})
+    return pd.DataFrame(made)
 
 
 def bank_sql(rows, error_rate=2e-5, seed=0):
