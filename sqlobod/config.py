@@ -1,6 +1,5 @@
 """The config file: options under their own names, and the owner's decisions."""
 
-import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 from sqlobod.decision import Decision
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.settings import OPTIONS, Settings
+from sqlobod.writing import replacing
 
 
 def with_config(
@@ -79,10 +79,5 @@ def _document(path: str) -> Any:
 
 
 def _save(path: str, document: tomlkit.TOMLDocument) -> None:
-    """A scheduled check may be reading the file, so it is replaced in one step."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    draft.write_bytes(tomlkit.dumps(document).encode())
-    if target.exists():
-        draft.chmod(target.stat().st_mode)
-    draft.replace(target)
+    with replacing(path, inputs=()) as file:  # it has been read as TOML, so it holds no data
+        file.write(tomlkit.dumps(document).encode())

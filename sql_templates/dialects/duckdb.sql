@@ -48,6 +48,9 @@ FROM (
 {% macro date_text(days) %}CAST(DATE '1970-01-01' + CAST({{ days }} AS INTEGER) AS VARCHAR){% endmacro %}
 {% macro timestamp_text(microseconds) %}CAST(make_timestamp({{ sql.whole(microseconds) }}) AS VARCHAR){% endmacro %}
 
+{% macro files() %}SELECT path FROM duckdb_databases(){% endmacro %}
+{% set file_endings = ["", ".wal"] %}
+{% macro stored_sql() %}SELECT sql FROM duckdb_views() WHERE NOT internal{% endmacro %}
 {% macro columns(source) %}DESCRIBE SELECT * FROM {{ source }}{% endmacro %}
 
 {# What a name can mean. With two parts, the first is a schema or an attached database. #}

@@ -48,6 +48,8 @@
 {%- endmacro %}
 
 {% macro index(table, name, columns) %}CREATE INDEX {{ name }} ON {{ table }} ({{ columns | join(", ") }}){% endmacro %}
+{% macro files() %}PRAGMA database_list{% endmacro %}
+{% set file_endings = ["", "-wal", "-journal"] %}
 {% macro version() %}SELECT sqlite_version(){% endmacro %}
 {% macro table_names() -%}
 SELECT name FROM sqlite_master WHERE type IN ('table', 'view')

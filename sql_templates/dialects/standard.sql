@@ -179,6 +179,8 @@ FROM (
 
 {# Statements. An empty one is not run. #}
 {% macro version() %}SELECT version(){% endmacro %}
+{% macro files() %}{% endmacro %} {# a row for each file of the database, which ends in its path #}
+{% set file_endings = [""] %}     {# what such a path and those of its logs end in #}
 {% macro analyze(table) %}{% endmacro %}
 {% macro index(table, name, columns) %}{% endmacro %}
 {% macro table_names() -%}

@@ -10,6 +10,7 @@ import click
 from sqlobod.cli.console import say
 from sqlobod.cli.options import Command, format_option
 from sqlobod.errors import SqlobodError
+from sqlobod.writing import check_output
 
 if TYPE_CHECKING:
     from sqlobod.output.result import Result
@@ -52,17 +53,24 @@ class Report:
             raise SqlobodError("--rows-table needs a database: give --db.")
         if report.mask and not report.html:
             raise SqlobodError("--mask hides values only in the report: give --html.")
-        for path in (value for value in vars(report).values() if isinstance(value, Path)):
+        if len({path.resolve() for path in report.paths}) < len(report.paths):
+            raise SqlobodError("--rows and --html name the same file.")
+        for path in report.paths:
             if not path.parent.is_dir():
                 raise SqlobodError(f"There is no folder {str(path.parent)!r} to write to.")
-            if any(path.resolve() == Path(given).resolve() for given in (source, db) if given):
-                raise SqlobodError(f"Writing {str(path)!r} would overwrite the input.")
+            check_output(path, filter(None, (source, db, options.get("config"))))
         return report
+
+    @property
+    def paths(self) -> list[Path]:
+        return [value for value in vars(self).values() if isinstance(value, Path)]
 
     def deliver(self, result: "Result", db: str | None) -> None:
         from sqlobod.output.result import FINDING_COLUMNS
         from sqlobod.output.terminal import result_lines
 
+        for path in self.paths:  # all of them, before any is written
+            check_output(path, result._inputs)
         if self.html:
             result.to_html(self.html, self.mask)
         if self.rows:

@@ -5,6 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import pyarrow as pa
@@ -152,6 +153,16 @@ class Database(ABC):
     def table_names(self) -> list[str]:
         """Each table and view, as a user would name it."""
         return [name for (name,) in self.fetch(self.dialect.sql.table_names())]
+
+    def files(self) -> list[Path]:
+        """The files that hold this database, and those attached to it."""
+        query = self.dialect.sql.files()
+        paths = [row[-1] for row in self.fetch(query) if row[-1]] if query else []
+        return [Path(path + ending) for path in paths for ending in self.dialect.sql.file_endings]
+
+    def files_named_in(self, sql: str) -> list[Path]:
+        """The files on this machine that a piece of SQL may read."""
+        return []
 
     @contextmanager
     def recording(self) -> Iterator[list[str]]:

@@ -1,6 +1,8 @@
 """DuckDB, through its own Python API."""
 
+import glob
 import os
+import re
 import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +20,11 @@ from sqlobod.database.base import BATCH_ROWS, Database
 from sqlobod.database.columns import Column, Kind, Schema
 from sqlobod.database.dialect import dialect
 from sqlobod.errors import SqlobodError
+
+# A comment, or what may name a file: a text, a quoted name, or a bare one such as orders.csv.
+_NAME = re.compile(
+    r"""--[^\n]*|/\*.*?\*/|'(?:[^']|'')*'|"(?:[^"]|"")*"|\$\$.*?\$\$|\w+(?:\.\w+)+""", re.S
+)
 
 
 class DuckDatabase(Database):
@@ -150,6 +157,17 @@ class DuckDatabase(Database):
         types = {table_type for (table_type,) in self.fetch(self.dialect.sql.table_types(name))}
         return None if "VIEW" in types else "rowid"
 
+    def files_named_in(self, sql: str) -> list[Path]:
+        # A view can read a file too. To guard a file too many does no harm.
+        stored = (text for (text,) in self.fetch(self.dialect.sql.stored_sql()))
+        found = (_NAME.finditer(text) for text in (sql, *stored))
+        names = {_unquoted(match[0]) for match in chain.from_iterable(found)}
+        paths = [os.path.expanduser(name.removeprefix("file://")) for name in names]
+        globs = [path for path in paths if "*" in path and re.search(r"[./]", path)]
+        globs += [path for path in paths if re.search(r"[?\[].*\.\w+$", path)]
+        paths += [match for each in globs for match in glob.glob(each, recursive=True)]
+        return [Path(path) for path in paths if os.path.isfile(path)]
+
     def allows_temporary(self, table: str) -> bool:
         return True
 
@@ -159,6 +177,14 @@ class DuckDatabase(Database):
     def close(self) -> None:
         if self.owned:
             self.connection.close()
+
+
+def _unquoted(token: str) -> str:
+    if token.startswith(("--", "/*")):
+        return ""
+    if token[0] in "'\"":
+        return token[1:-1].replace(token[0] * 2, token[0])
+    return token.strip("$")
 
 
 @cache

@@ -26,6 +26,7 @@ from sqlobod.output.tables import (
 )
 from sqlobod.sources import Source
 from sqlobod.sources.tables import name_parts
+from sqlobod.writing import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +59,7 @@ class Result:
         self.source_reads = source.reads
         self._model, self._flagged, self._suspects = model, flagged, suspects
         self._source_notices, self._origin = source.notices, Origin.of(source)
+        self._inputs = source.files
         self._store = suspects.store
         self._lines = self._worded()
         ((self.rows_flagged, self.findings_total),) = self._store.fetch(
@@ -107,7 +109,7 @@ class Result:
         """Stream `rows()` to a .csv or .parquet file."""
         from sqlobod.output.spreadsheet import write_rows
 
-        write_rows(self._store.database.stream(self._rows_query()), Path(path))
+        write_rows(self._store.database.stream(self._rows_query()), Path(path), self._inputs)
 
     def write_rows_table(self, name: str, db: object) -> None:
         """Keep `rows()` in a table. It replaces only a table that has the same columns."""
@@ -142,12 +144,11 @@ class Result:
         The values of the columns in `mask` are nowhere in it.
         """
         from sqlobod.output.html.page import page
-        from sqlobod.output.spreadsheet import replacing
 
         text = page(self, Mask(mask, self._origin.columns))
         if path is None:
             return text
-        with replacing(Path(path)) as file:
+        with replacing(path, self._inputs) as file:
             file.write(text.encode(errors="replace"))
         return None
 

@@ -1,18 +1,16 @@
 """Rows and findings as files."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
-from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sqlobod.errors import SqlobodError
 from sqlobod.output.tables import Record
+from sqlobod.writing import replacing
 
 # A spreadsheet runs text that starts like this, unless it is a plain number.
 FORMULA = r"^\s*[=+\-@]|^[\t\r]"
@@ -26,25 +24,11 @@ def check_rows_path(path: Path) -> None:
         )
 
 
-def write_rows(batches: Iterator[pa.Table], path: Path) -> None:
+def write_rows(batches: Iterator[pa.Table], path: Path, inputs: Sequence[Path]) -> None:
     """Stream to a .csv or .parquet file."""
     check_rows_path(path)
-    with replacing(path) as file:
+    with replacing(path, inputs) as file:
         (write_csv if path.suffix.lower() == ".csv" else _write_parquet)(batches, file)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which replaces the one at `path` only when it is whole."""
-    draft = path.with_name(f".{uuid4().hex}{path.suffix}")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        os.replace(draft, path)
-    except OSError as error:
-        raise SqlobodError(f"Could not write {str(path)!r}: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_csv(batches: Iterator[pa.Table], file: BinaryIO) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from sqlobod.database import Column, Database, DuckDatabase, Workspace
 from sqlobod.settings import Settings
@@ -17,6 +18,7 @@ def open_source(
     given: object, database: Database, settings: Settings, fitted: Iterable[Column] = ()
 ) -> Iterator[tuple[Source, Workspace]]:
     """Open what the user named. `fitted` are a model's columns, to be read as it read them."""
+    others = [*database.files(), *([Path(settings.config)] if settings.config else [])]
     with ExitStack() as stack:
         if isinstance(given, str) and not _is_file(given, database):
             opener = tables.open_query if tables.is_query(given) else tables.open_table
@@ -33,6 +35,8 @@ def open_source(
             else:
                 source = stack.enter_context(frames.open_frame(database, given, settings, folded))
         source.where = settings.where
+        others += database.files_named_in(f"{source.relation} {source.where or ''}")
+        source.files = [file.absolute() for file in (*source.files, *others)]
         numbered = [source.row_number] if source.row_number else []
         source.key = [source.column(name) for name in settings.key] or numbered
         yield source, workspace

@@ -33,7 +33,16 @@ def open_file(
         texts = gather(workspace, sheets, notices)
         relation, columns = parse(workspace, given, texts, settings, kinds, notices)
         discard(database, texts.table)
-    return Source(database, given, relation, columns, ROW_NUMBER, ROW_NUMBER.field, notices=notices)
+    return Source(
+        database,
+        given,
+        relation,
+        columns,
+        ROW_NUMBER,
+        ROW_NUMBER.field,
+        notices=notices,
+        files=files,
+    )
 
 
 def _sheet(

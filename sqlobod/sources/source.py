@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sqlobod.database import Column, Database, Workspace
 from sqlobod.errors import SqlobodError, unknown
@@ -20,6 +21,7 @@ class Source:
     where: str | None = None
     key: list[Column] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # all that the job reads, and may not replace
     reads: int = 0
     # What the job's workspace holds of it: copies by relation, and counts with their features' ids.
     copies: dict[str, str] = field(default_factory=dict)

@@ -7,6 +7,7 @@ from sqlobod.output.export.dbt import dbt_files
 from sqlobod.output.export.forest import forest_dbt_files, forest_sql_files
 from sqlobod.output.export.frozen import STAMP, Frozen
 from sqlobod.output.export.scripts import sql_files
+from sqlobod.writing import write_files
 
 __all__ = ["Frozen", "dbt_files", "forest_dbt_files", "forest_sql_files", "sql_files", "write"]
 
@@ -19,7 +20,5 @@ def write(folder: str | Path, files: dict[str, str]) -> list[Path]:
         is_seed = first_line.strip() == paths[path].partition("\n")[0].encode()
         if STAMP.encode() not in first_line and not is_seed:
             raise SqlobodError(f"{str(path)!r} exists, and sqlobod did not write it.")
-    for path, text in paths.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="")
+    write_files({path: text.encode() for path, text in paths.items()}, inputs=())
     return list(paths)
