@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from sqlobod import discovery
-from sqlobod.config import read_config, with_config, write_decision
+from sqlobod.config import editing, read_config, record_decision, with_config
 from sqlobod.database import DuckDatabase, session
 from sqlobod.decision import Decision
 from sqlobod.detection import decisions, history
 from sqlobod.detection.refit import lasting_name, refuse_forest
 from sqlobod.detection.store import VIEWS, Store, model_names
 from sqlobod.detection.views import renewed_views, views_of
-from sqlobod.errors import SqlobodError, unknown
+from sqlobod.errors import SqlobodError, refuse_password, unknown
 from sqlobod.methods import method_of
 from sqlobod.model import Model
 from sqlobod.output.discovered import Discovered
@@ -50,6 +50,7 @@ def fit(source: object, db: object = None, name: str | None = None, **options: A
     A refit counts anew, but keeps the combinations and bins unless it is told to `rediscover`.
     """
     settings = Settings().updated(**with_config(options, FIT_OPTIONS))
+    refuse_password("the model", settings.where, str(source) if settings.view else None)
     if db is None:
         db, name = DuckDatabase.local().connection, name or "model"
     if name is None:
@@ -113,17 +114,18 @@ def decide(
     The model, and so its views, follow the file at once.
     """
     path = str(config)
-    filed = read_config(path if Path(path).exists() else None)
-    model = load(name, db) if name else None
-    given = Settings().updated(method=options.get("method") or filed.get("method"))
-    refuse_forest(model._definition.settings if model else given, "decide on")
-    cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
-    entry = {"verdict": verdict, "reason": reason, "expires": expires}
-    decision = Decision.of(entry | dict(zip(("columns", "values"), cell, strict=True)))
-    write_decision(path, decision, filed.get("decisions", ()))
-    notice(f"Recorded in {path}: {decision} is {verdict}.")
-    if model:
-        model.rejudge(decisions=read_config(path)["decisions"])
+    with editing(path):
+        filed = read_config(path if Path(path).exists() else None)
+        model = load(name, db) if name else None
+        given = Settings().updated(method=options.get("method") or filed.get("method"))
+        refuse_forest(model._definition.settings if model else given, "decide on")
+        cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
+        entry = {"verdict": verdict, "reason": reason, "expires": expires}
+        decision = Decision.of(entry | dict(zip(("columns", "values"), cell, strict=True)))
+        kept = record_decision(path, decision, model._definition.decisions if model else ())
+        notice(f"Recorded in {path}: {decision} is {verdict}.")
+        if model:
+            model.rejudge(decisions=kept)
 
 
 def _look_up(

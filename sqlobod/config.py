@@ -1,17 +1,22 @@
 """The config file: options under their own names, and the owner's decisions."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import tomlkit
+from filelock import SoftFileLock, Timeout
 from tomlkit.exceptions import TOMLKitError
 
 from sqlobod.decision import Decision
 from sqlobod.errors import SqlobodError, unknown
+from sqlobod.progress import notice
 from sqlobod.settings import OPTIONS, Settings
 from sqlobod.writing import replacing
+
+PATIENCE = 600  # seconds: the job ahead may be scanning a table for its finding
 
 
 def with_config(
@@ -41,24 +46,64 @@ def read_config(path: str | None) -> dict[str, Any]:
     return {name: getattr(checked, name) for name in options}
 
 
+@contextmanager
+def editing(path: str) -> Iterator[None]:
+    """Wait until no other job is changing the file, and keep the others waiting."""
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise SqlobodError(f"There is no folder {str(Path(path).parent)!r} to write to.")
+    lock = SoftFileLock(target.with_name(f".{target.name}.lock"), timeout=PATIENCE)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise SqlobodError(
+            f"Another job is changing {path}. If none is, delete {lock.lock_file}."
+        ) from None
+    except OSError as error:
+        raise SqlobodError(f"Could not write {path!r}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def write_options(path: str, options: Mapping[str, Any]) -> None:
     """Set options in the file, which need not exist. All else in it stays as it is."""
+    with editing(path):
+        document = _document(path)
+        for name, value in options.items():
+            document[name] = tomlkit.item(value)
+            if name == "combinations":
+                document[name].multiline(True)
+        _save(path, document)
+
+
+def record_decision(path: str, decision: Decision, stored: Sequence[Decision]) -> list[Decision]:
+    """Put a decision in the file. Returns the file's, and those `stored` in a model that it lacks.
+
+    The path may be mistyped, so no decision goes for being absent from it. Call it while `editing`.
+    """
     document = _document(path)
-    for name, value in options.items():
-        document[name] = tomlkit.item(value)
-        if name == "combinations":
-            document[name].multiline(True)
+    if stored and not Path(path).exists():
+        notice(f"There was no config file {path!r}. It starts with the model's decisions.")
+        for each in stored:
+            _put(document, each)
+    _put(document, decision)
     _save(path, document)
+    filed = read_config(path)["decisions"]
+    absent = [each for each in stored if all(each.cell != other.cell for other in filed)]
+    for each in absent:
+        notice(f"{path} lacks the model's decision on {each}. Only a fit with it removes that.")
+    return [*filed, *absent]
 
 
-def write_decision(path: str, decision: Decision, earlier: Iterable[Decision]) -> None:
-    """Add a decision to the file, or change the one that it has on the same values."""
-    document = _document(path)
+def _put(document: Any, decision: Decision) -> None:
+    """Add a decision, or change the one on the same values."""
     if not document.get("decisions"):
         document.pop("decisions", None)
         document["decisions"] = tomlkit.aot()
     entries = document["decisions"]
-    same = [e for e, each in zip(entries, earlier, strict=True) if each.cell == decision.cell]
+    same = [entry for entry in entries if Decision.of(entry.unwrap()).cell == decision.cell]
     record = {key: value for key, value in asdict(decision).items() if value is not None}
     record["values"] = tomlkit.array()
     record["values"].extend(tomlkit.inline_table() if v is None else v for v in decision.values)
@@ -67,7 +112,6 @@ def write_decision(path: str, decision: Decision, earlier: Iterable[Decision]) -
         entry.update(record)
     if not same:
         entries.append(record)
-    _save(path, document)
 
 
 def _document(path: str) -> Any:

@@ -3,9 +3,23 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from sqlobod.passwords import holds_password, without_passwords
+
 
 class SqlobodError(Exception):
     """The job could not run. The message gives the cause and, where there is one, the fix."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_passwords(message))
+
+
+def refuse_password(keeper: str, *sql: str | None) -> None:
+    """Refuse a query or a condition that `keeper` would write down with its password."""
+    if any(map(holds_password, sql)):
+        raise SqlobodError(
+            f"The query or condition holds a password, which {keeper} would keep. "
+            "Put it in a view of your own, and name that view."
+        )
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> SqlobodError:

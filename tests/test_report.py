@@ -12,7 +12,7 @@ from databases import A, B, table_of, with_ids
 from test_report_support import HOSTILE, all_text, data_of, figures_of
 
 import sqlobod
-from sqlobod.output.masking import without_passwords
+from sqlobod.passwords import without_passwords
 
 PAIR = [("kind", "segment")]
 WRONG = B | {("corp", "mass"): 2}

@@ -30,3 +30,4 @@
 
 {% macro version() %}{% endmacro %}
 {% macro table_names() %}SELECT table_name FROM INFORMATION_SCHEMA.TABLES{% endmacro %}
+{% macro short_float(x) %}{{ x }}{% endmacro %} {# every float has 8 bytes #}

@@ -37,6 +37,7 @@
 {% macro double(x) %}({{ sql.cast(x, "float") }} + 0){% endmacro %} {# which turns -0 into 0 #}
 {# By way of text, since a cast makes 1.4999999999999998 of a long 1.5. #}
 {% macro decimal_double(x) %}toFloat64(toString({{ x }})){% endmacro %}
+{% macro short_float(x) %}toFloat64(toString({{ x }})){% endmacro %}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
 {% macro groupable(x, type) %}toString({{ x }}){% endmacro %}
 {% macro is_odd(x, kind) -%}

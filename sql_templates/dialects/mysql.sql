@@ -25,6 +25,14 @@
     {%- if kind == "text" %}(CAST({{ x }} AS CHAR CHARACTER SET utf8mb4) COLLATE {{ sql.collation }})
     {%- else %}CAST({{ x }} AS {{ sql.types[kind] | replace("BIGINT", "SIGNED") }}){% endif %}
 {%- endmacro %}
+{# Its text has 6 digits, and a float can need 9. #}
+{% macro short_float(x) -%}
+    CASE WHEN CAST(CONCAT({{ x }}) AS FLOAT) = {{ x }} THEN {{ sql.double("CONCAT(%s)" % x) }}
+    {%- for digits in (7, 8, 9) %}
+        {%- set rounded = "ROUND(%s, %d - FLOOR(LOG10(ABS(%s))))" % (sql.double(x), digits - 1, x) %}
+ {{ "ELSE" if loop.last else "WHEN CAST(%s AS FLOAT) = %s THEN" % (rounded, x) }} {{ rounded }}
+    {%- endfor %} END
+{%- endmacro %}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
 {# An odd date is one such as 0000-00-00. #}
 {% macro is_odd(x, kind) -%}

@@ -2,6 +2,8 @@
 {% set tested = "PostgreSQL 1[5-8]\\." %}
 {% set temporary_tables = true %}
 {% set transactional = true %}
+{% set refills_in_place = true %}
+{% set kinds = {"money": "decimal"} %}
 {% set binds_in_bulk = true %}
 {% set max_literals = 10000000 %}
 {% set snapshot = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"] %}
@@ -14,6 +16,7 @@
 {# E'' reads a backslash one way, whatever standard_conforming_strings says. #}
 {% macro string(text) %}{{ "E" if "\\" in text }}'{{ text | replace("\\", "\\\\") | replace("'", "''") }}'{% endmacro %}
 {% macro exact(x, kind) %}({{ sql.text(x) }} COLLATE "C"){% endmacro %}
+{% macro stored(x, type) %}{{ sql.cast(x, "decimal") if type == "money" else x }}{% endmacro %}
 {% macro groupable(x, type) %}{{ x if type == "bytea" else sql.text(x) }}{% endmacro %}
 {% macro is_odd(x, kind) -%}
     {%- if kind in ("float", "decimal", "big integer") %}{{ standard_is_odd(x, kind) }}

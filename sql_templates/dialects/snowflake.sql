@@ -35,3 +35,4 @@ SELECT {% for field in fields %}'{{ "bigint" if field[1] == 0 and field[5] == 0 
 
 {% macro session_id() %}SELECT CURRENT_SESSION(){% endmacro %}
 {% macro kill(session) %}SELECT SYSTEM$CANCEL_ALL_QUERIES({{ session }}){% endmacro %}
+{% macro short_float(x) %}{{ x }}{% endmacro %} {# every float has 8 bytes #}

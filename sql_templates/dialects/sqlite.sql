@@ -76,3 +76,4 @@ SELECT
     ){{ "," if not loop.last }}
 {% endfor %}
 {%- endmacro %}
+{% macro short_float(x) %}{{ x }}{% endmacro %} {# every float has 8 bytes #}

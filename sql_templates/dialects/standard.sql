@@ -8,6 +8,7 @@
 {% set judges = true %}            {# whether it then judges the counts too, and not a local DuckDB #}
 {% set snapshot = [] %}            {# statements that make a new transaction read one snapshot #}
 {% set transactional = false %}    {# whether it has savepoints, and a rollback takes a table back #}
+{% set refills_in_place = false %} {# whether grants and views would go with a dropped table #}
 {% set cancel_rolls_back = false %} {# whether cancelling a write silently ends the transaction #}
 {% set binds_in_bulk = false %}    {# whether the driver sends many rows of parameters at once #}
 {% set unpacks_json = false %}     {# whether `json_rows` is a quicker way in than literals #}
@@ -89,6 +90,9 @@
 {% macro cast(x, kind) %}CAST({{ x }} AS {{ sql.types[kind] }}){% endmacro %}
 {% macro double(x) %}{{ sql.cast(x, "float") }}{% endmacro %}
 {% macro decimal_double(x) %}{{ x }}{% endmacro %} {# what `double` takes for a decimal #}
+{% macro stored(x, type) %}{{ x }}{% endmacro %} {# a value of a type that only casts can read #}
+{# A 4-byte float as the double that has its shortest digits: 0.1, and not 0.10000000149. #}
+{% macro short_float(x) %}{{ sql.text(x) }}{% endmacro %}
 {% macro text(x) %}{{ sql.cast(x, "text") }}{% endmacro %}
 
 {# Text that equals, groups and sorts by its bytes, whatever the column's collation. #}

@@ -9,6 +9,7 @@
 {% set unpacks_json = true %}
 {% macro json_rows(text, types) %}UNNEST(CAST(json_parse({{ sql.string(text) }}) AS ARRAY(ROW({{ types | join(", ") }})))){% endmacro %}
 
+{% macro short_float(x) %}NULLIF(format('%s', {{ x }}), 'null'){% endmacro %} {# a cast keeps 7 digits #}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
 {% macro is_odd(x, kind) -%}
     {%- if kind == "float" %}NOT is_finite({{ x }})

@@ -7,7 +7,7 @@
         WHEN {{ feature }} = {{ each.id }} THEN {{ sql.concat(time, "' UTC'") if each.column.kind == "zoned timestamp" else time }}
     {%- endfor %} WHEN ABS({{ x }}) < 1e16 AND {{ x }} = ROUND({{ x }}) THEN {{ sql.text(sql.whole(x)) }}
     {#- A 4-byte 0.1 is 0.10000000149011612 as a double. #}
-    {%- for each in features if each.column.type | lower in ("float", "real", "float32") %} WHEN {{ feature }} = {{ each.id }} THEN {{ sql.short_float_text(x) }}
+    {%- for each in features if each.column.is_short_float and each.column.plain_cast %} WHEN {{ feature }} = {{ each.id }} THEN {{ sql.short_float_text(x) }}
     {%- endfor %} ELSE {{ sql.text(x) }} END
 {%- endmacro %}
 

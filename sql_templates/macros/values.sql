@@ -4,18 +4,19 @@
    combination fit one table, and no match depends on how an engine prints a value. #}
 
 {% macro number(column, raw=none) -%}
-    {%- set x = raw or sql.column(column.field) -%}
+    {%- set x = sql.stored(raw or sql.column(column.field), column.type) -%}
     {%- if column.kind == "date" %}{% set value = sql.days(x) %}
     {%- elif column.kind.temporal %}{% set value = sql.microseconds(x, column.kind) %}
     {%- elif column.kind == "decimal" %}{% set value = sql.decimal_double(x) %}
+    {%- elif column.is_short_float and not column.plain_cast %}{% set value = sql.short_float(x) %}
     {%- else %}{% set value = x %}{% endif -%}
     {%- if column.kind in sql.odd_kinds -%}
-    CASE WHEN {{ sql.is_odd(x, column.kind) }} THEN NULL ELSE {{ sql.double(value) }} END
+    CASE WHEN {{ _is_odd(column, x) }} THEN NULL ELSE {{ sql.double(value) }} END
     {%- else %}{{ sql.double(value) }}{% endif %}
 {%- endmacro %}
 
 {% macro text(column, raw=none) -%}
-    {%- set x = raw or sql.column(column.field) -%}
+    {%- set x = sql.stored(raw or sql.column(column.field), column.type) -%}
     {%- if column.kind == "boolean" -%}
         {{ sql.exact("CASE WHEN %s THEN 'true' WHEN NOT %s THEN 'false' END" % (x, x), "text") }}
     {%- elif not column.kind.ordered -%}
@@ -24,12 +25,36 @@
         {%- set odd -%}
         CASE
         {%- if column.typed_as %} WHEN {{ x }} IS NULL THEN {{ sql.column(column.typed_as) }}{% endif %}
-        {%- if column.kind in sql.odd_kinds %} WHEN {{ sql.is_odd(x, column.kind) }} THEN {{ sql.odd_text(x, column.kind) }}{% endif %} END
+        {%- if column.kind in sql.odd_kinds %} WHEN {{ _is_odd(column, x) }} THEN {{ _odd_text(column, x) }}{% endif %} END
         {%- endset -%}
         {{ sql.exact(odd, "text") }}
     {%- else -%}
         {{ sql.exact(sql.text("NULL"), "text") }}
     {%- endif %}
+{%- endmacro %}
+
+{# A double holds 15 digits. So cents do not fit from 1e13 up, nor four places from 1e11. Below that,
+   a longer fraction is a quotient or a measurement, and stays a number. #}
+{% macro _is_odd(column, x) -%}
+    {%- if column.kind == "decimal" and not column.plain_cast -%}
+        {%- set size, digits = "ABS(%s)" % sql.double(x), _digits(column, x) -%}
+    ({{ sql.is_odd(x, "decimal") }} OR {{ size }} >= 1e13 AND {{ digits }} <> ROUND({{ digits }}, 0) OR {{ size }} >= 1e11 AND {{ digits }} <> ROUND({{ digits }}, 2))
+    {%- else %}{{ sql.is_odd(x, column.kind) }}{% endif %}
+{%- endmacro %}
+
+{# A decimal's text has no zeros at the end of its fraction, whatever the scale of its type. #}
+{% macro _odd_text(column, x) -%}
+    {%- if column.kind == "decimal" and not column.plain_cast -%}
+        {%- set text = sql.text(_digits(column, x)) -%}
+    CASE WHEN REPLACE({{ text }}, '.', '') = {{ text }} THEN {{ text }} ELSE {{ sql.trimmed(text) }} END
+    {%- else %}{{ sql.odd_text(x, column.kind) }}{% endif %}
+{%- endmacro %}
+
+{# A file's decimals were parsed as doubles, so their last digits are only in the text. #}
+{% macro _digits(column, x) -%}
+    {%- if column.typed_as -%}
+    COALESCE(TRY_CAST({{ sql.column(column.typed_as) }} AS DECIMAL(38, 9)), TRY_CAST({{ sql.text(x) }} AS DECIMAL(38, 9)))
+    {%- else %}{{ x }}{% endif %}
 {%- endmacro %}
 
 {# A binary search of the edges, for the one of `answers` that belongs to the bin. #}

@@ -13,14 +13,14 @@
 {% macro is_within(field, column, bounds) -%}
     {%- set x = "TRY_CAST(%s AS %s)" % (field, column.type) if origin.untyped else field -%}
     {%- for operator, number, text in bounds -%}
-        {%- if not column.kind.temporal %}{{ sql.double(sql.decimal_double(x)) if column.kind == "decimal" else x }} {{ operator }} {{ sql.literal(number) }}
+        {%- if not column.kind.temporal %}{{ sql.double(sql.decimal_double(sql.stored(x, column.type))) if column.kind == "decimal" else sql.double(sql.short_float(x)) if column.is_short_float and not column.plain_cast else x }} {{ operator }} {{ sql.literal(number) }}
         {%- elif origin.in_database %}{{ value.number(column) }} {{ operator }} {{ sql.literal(number) }} /* {{ text }} */
         {%- else %}{{ x }} {{ operator }} {{ sql.string(text) }}
         {%- endif %}{{ " AND " if not loop.last }}
     {%- endfor -%}
     {#- A bin with an open end holds neither infinity nor NaN. #}
     {%- if bounds | length == 1 and bounds[0].operator != "=" and column.kind in sql.odd_kinds and not column.kind.temporal %}
- AND {{ ("NOT " ~ sql.is_odd(x, column.kind)).removeprefix("NOT NOT ") }}
+ AND {{ ("NOT " ~ sql.is_odd(sql.stored(x, column.type), column.kind)).removeprefix("NOT NOT ") }}
     {%- endif %}
 {%- endmacro %}
 SELECT *

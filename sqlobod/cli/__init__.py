@@ -8,7 +8,9 @@ from typing import NoReturn
 import click
 
 from sqlobod.cli import engines, explore, models
+from sqlobod.cli.streams import harden_streams
 from sqlobod.errors import SqlobodError
+from sqlobod.passwords import without_passwords
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -24,10 +26,12 @@ for command in (*explore.COMMANDS, *models.COMMANDS, *engines.COMMANDS):
 def main() -> None:
     gc.set_threshold(200_000)  # or it walks all that is imported, again and again
     atexit.register(gc.freeze)  # and once more on the way out
+    harden_streams()
     # Status 1 means that a check failed, so nothing else may end with it.
     try:
         status = commands.main(prog_name="sqlobod", standalone_mode=False)
     except click.ClickException as error:
+        error.message = without_passwords(error.message)
         error.show()
         sys.exit(2)
     except click.Abort:
@@ -42,5 +46,5 @@ def main() -> None:
 def _fail(message: str, status: int = 2) -> NoReturn:
     from sqlobod.cli.console import say
 
-    say([f"sqlobod: {message}"], err=True)
+    say([f"sqlobod: {without_passwords(message)}"], err=True)
     sys.exit(status)

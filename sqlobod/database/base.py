@@ -14,6 +14,7 @@ from sqlobod.database.columns import Column, Schema
 from sqlobod.database.dialect import Dialect
 from sqlobod.database.watch import cancellable
 from sqlobod.errors import SqlobodError
+from sqlobod.passwords import holds_password, without_passwords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,6 +83,21 @@ class Database(ABC):
         else:
             with closing(origin.stream(query)) as batches:
                 self.load(table, batches, schema, lasting)
+
+    def refill(self, table: str, origin: "Database", query: str, schema: Schema) -> None:
+        """Replace the rows of a lasting table by a query's, which are as `schema` says."""
+        types = self.dialect.sql.types
+        if self.dialect.sql.refills_in_place and all(
+            types[column.kind] == types[kind]
+            for column, kind in zip(self.describe(table), schema.values(), strict=True)
+        ):
+            self.execute(self.render("statements/empty", table=table))
+            with closing(origin.stream(query)) as batches:
+                for rows in batches:
+                    self.append(table, rows)
+        else:
+            self.execute(self.render("statements/drop", table=table))
+            self.copy(table, origin, query, schema, lasting=True)
 
     def load(
         self, table: str, batches: Iterator[pa.Table], schema: Schema, lasting: bool = False
@@ -177,14 +193,15 @@ class Database(ABC):
     def running(self, statement: str) -> Iterator[None]:
         """Wraps each call to the driver."""
         if self.show_sql:
-            print(f"{statement};\n", file=sys.stderr)
+            print(f"{without_passwords(statement)};\n", file=sys.stderr)
         if self._record is not None:
-            self._record.append(statement)
+            self._record.append(without_passwords(statement))
         try:
             with cancellable(self.cancel):
                 yield
         except self.driver_errors as error:
-            raise SqlobodError(f"{self.dialect.sql.title}: {cause_of(error)}") from error
+            cause = None if holds_password(statement) else error  # which may repeat the statement
+            raise SqlobodError(f"{self.dialect.sql.title}: {cause_of(error)}") from cause
 
     def __enter__(self) -> Self:
         return self

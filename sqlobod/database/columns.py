@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
 
 
@@ -80,6 +81,21 @@ class Column:
             return value.removeprefix("1970-01-01 ")
         sign = "-" if value.startswith("-") else ""
         return sign + (self.unit or "{}").replace("{}", value.removeprefix(sign))
+
+    # Models of format 1 took a 4-byte float, or a long decimal, for the double that a cast gives.
+    plain_cast: bool = False
+
+    @property
+    def is_short_float(self) -> bool:
+        return self.type.lower() in ("float", "real", "float32")
+
+    def is_too_long(self, number: Decimal) -> bool:
+        """Whether a value is compared by its text, as `_is_odd` in macros/values.sql has it."""
+        if self.kind in (Kind.BIG, Kind.DECIMAL) and abs(number) > 2**53:
+            return True
+        places = 0 if abs(number) >= 10**13 else 2 if abs(number) >= 10**11 else None
+        is_exact = self.kind == Kind.DECIMAL and not self.plain_cast
+        return is_exact and places is not None and number != round(number, places)
 
     @classmethod
     def of(cls, name: str, type_name: str, own: Mapping[str, str] | None = None) -> "Column":

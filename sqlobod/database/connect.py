@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import unquote
 
 import duckdb
 
@@ -24,6 +25,8 @@ DRIVERS = {
     "mariadb": "mariadb+pymysql",
     "clickhouse": "clickhousedb",
 }
+# A connection string, or a mistyped URL. Either may hold a password.
+_NOT_A_PATH = re.compile(r"(password|pwd)\s*=|^[^/\\]*@|^[\w+/]{2,}[^/\\]*:.*@", re.I)
 
 
 @contextmanager
@@ -33,7 +36,7 @@ def session(
     """A connection and one transaction on it, for the length of a job."""
     with (
         watching(settings.timeout if settings else None),
-        connect(db, writes) as database,
+        _opened(db, writes) as database,
         database.transaction(writes),
         database.undoing(),
     ):
@@ -42,8 +45,40 @@ def session(
         yield database
 
 
+@contextmanager
+def _opened(db: object, writes: bool) -> Iterator[Database]:
+    """A job that fails leaves no database file of its own making: its name may be mistyped."""
+    file = _file_of(db)
+    new = file if file and not file.exists() else None
+    is_empty = False
+    try:
+        with connect(db, writes) as database:
+            try:
+                yield database
+            except BaseException:
+                with suppress(SqlobodError):
+                    is_empty = bool(new) and not database.table_names()
+                raise
+    finally:
+        if new and is_empty:
+            new.unlink(missing_ok=True)
+
+
+def _file_of(db: object) -> Path | None:
+    """The DuckDB or SQLite file that a path or a URL names."""
+    text = os.fspath(db) if isinstance(db, str | os.PathLike) else ""
+    if found := re.fullmatch(r"sqlite(?:\+\w+)?:///(?:file:)?([^?]*)(\?.*)?", text):
+        text = "" if "mode=memory" in text else unquote(found[1])
+    else:
+        text = text.removeprefix("duckdb:///")
+    is_file = text and not (":memory:" in text or "://" in text or _NOT_A_PATH.search(text))
+    return Path(text) if is_file else None
+
+
 def connect(db: object, writes: bool = False) -> Database:
     """Open `db`. Only a job that `writes` may create a database file."""
+    if not writes and (file := _file_of(db)) and not file.exists():
+        raise SqlobodError(f"There is no database file {str(file)!r}.")
     if db is None or db in (":memory:", "duckdb://", "duckdb:///:memory:"):
         return DuckDatabase.local() if writes else DuckDatabase.scratch()
     if isinstance(db, duckdb.DuckDBPyConnection):
@@ -53,15 +88,15 @@ def connect(db: object, writes: bool = False) -> Database:
     if isinstance(db, str) and db.startswith("duckdb:///"):
         return DuckDatabase.from_file(db.removeprefix("duckdb:///"), writes)
     if isinstance(db, str) and "://" not in db:
-        if not db or re.search(r"(password|pwd)\s*=|^[^/\\]*@|^[\w+]{2,}:.*@", db, re.I):
+        if not db or _NOT_A_PATH.search(db):
             raise _not_a_database()
         return DuckDatabase.from_file(db, writes)
     if any(each.__name__ == "SparkSession" for each in type(db).__mro__):
         return SparkDatabase(db)
-    return _through_sqlalchemy(db, writes)
+    return _through_sqlalchemy(db)
 
 
-def _through_sqlalchemy(db: object, writes: bool) -> Database:
+def _through_sqlalchemy(db: object) -> Database:
     # Imported here, so that a job in DuckDB does not wait for it.
     import sqlalchemy as sa
 
@@ -77,9 +112,6 @@ def _through_sqlalchemy(db: object, writes: bool) -> Database:
         # Part of the password was taken for the host, and any other error would show it.
         raise SqlobodError("The URL has more than one @. In a password, write it as %40.")
     url = url.set(drivername=DRIVERS.get(url.drivername, url.drivername))
-    is_file = url.get_backend_name() == "sqlite" and "uri" not in url.query
-    if is_file and not writes and url.database and not Path(url.database).exists():
-        raise SqlobodError(f"There is no database file {url.database!r}.")
     return AlchemyDatabase(url)
 
 

@@ -50,8 +50,6 @@ class DuckDatabase(Database):
 
     @classmethod
     def from_file(cls, path: str, writes: bool) -> "DuckDatabase":
-        if not writes and not Path(path).exists():
-            raise SqlobodError(f"There is no database file {path!r}.")
         try:
             return cls._open(path, read_only=not writes)
         except SqlobodError as error:

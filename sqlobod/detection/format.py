@@ -76,7 +76,9 @@ def _forest(data: dict[str, Any]) -> Forest:
 
 
 def _feature(data: dict[str, Any]) -> Feature:
-    column = Column(**data["column"] | {"kind": Kind(data["column"]["kind"])})
+    column = Column(
+        **{"plain_cast": True} | data["column"] | {"kind": Kind(data["column"]["kind"])}
+    )
     edges = None if data["edges"] is None else tuple(Edge(*edge) for edge in data["edges"])
     return Feature(data["place"], column, edges, data["step"])
 

@@ -52,7 +52,9 @@ def rebound(feature: Feature, source: Source) -> Feature:
             f"Column {column.name!r} was {fitted.type} when the model was fitted, and is "
             f"{column.type} in {source.name}. Cast it back, or fit the model again."
         )
-    return replace(feature, column=replace(column, name=fitted.name, kind=kind))
+    return replace(
+        feature, column=replace(column, name=fitted.name, kind=kind, plain_cast=fitted.plain_cast)
+    )
 
 
 def _family(kind: Kind) -> str:

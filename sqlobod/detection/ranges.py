@@ -68,7 +68,7 @@ def ends_of(column: Column, value: str | None) -> tuple[Edge, Edge] | None:
             )
         number = _number(column, value)
         is_odd = not math.isfinite(number) or (
-            column.kind in (Kind.BIG, Kind.DECIMAL) and abs(Decimal(value)) > 2**53
+            not column.kind.temporal and column.is_too_long(Decimal(value))
         )
     except (ValueError, ArithmeticError):
         return None
@@ -81,4 +81,4 @@ def _number(column: Column, text: str) -> float:
         moment = datetime.fromisoformat(text.removesuffix(" UTC"))
         elapsed = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC)
         return elapsed / (timedelta(1) if column.kind == Kind.DATE else timedelta(microseconds=1))
-    return float(np.float32(text) if column.type.lower() in ("float", "real") else text)
+    return float(np.float32(text) if column.is_short_float and column.plain_cast else text)

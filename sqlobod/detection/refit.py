@@ -11,6 +11,7 @@ from sqlobod.detection.labels import rebound
 from sqlobod.detection.ranges import pinned_edges
 from sqlobod.discovery import Discovery, Feature
 from sqlobod.errors import SqlobodError
+from sqlobod.passwords import holds_password
 from sqlobod.progress import notice
 from sqlobod.settings import DISCOVERY_OPTIONS, Settings
 from sqlobod.sources import Source
@@ -65,7 +66,7 @@ def _change(earlier: Definition, source: Source, settings: Settings) -> str | No
 
 def lasting_name(source: Source) -> str | None:
     """What opens a table or query again, however its name was spelt."""
-    if not source.lasting:
+    if not source.lasting or holds_password(source.relation):
         return None
     is_query = source.relation.startswith("(")
     return source.relation[1 : source.relation.rindex(")")].strip() if is_query else source.relation

@@ -9,7 +9,7 @@ from sqlobod.detection.job import bound
 from sqlobod.detection.labels import key_columns, key_names, labels_query, predictions
 from sqlobod.detection.refit import lasting_name
 from sqlobod.detection.store import VIEWS, Store, Views
-from sqlobod.errors import SqlobodError
+from sqlobod.errors import SqlobodError, refuse_password
 from sqlobod.sources import Source, open_source
 
 Queries = Callable[[Store, Definition, Source], dict[str, str]]  # a method's views, by suffix
@@ -21,6 +21,7 @@ def views_of(store: Store, model: Definition, given: str | None, queries: Querie
     refusal = SqlobodError("A view needs a table or a query in the model's database.")
     if not given:
         raise refusal
+    refuse_password("a view", given)
     with open_source(given, database, replace(model.settings, where=None)) as (source, _):
         if not (name := lasting_name(source)):
             raise refusal

@@ -47,5 +47,5 @@ def number_text(column: Column, number: float) -> str:
             return str(math.copysign(math.inf, number))
         zone = " UTC" if column.kind == Kind.ZONED else ""
         return str(moment.date()) if column.kind == Kind.DATE else f"{moment}{zone}"
-    is_short = column.type.lower() in ("float", "real")
+    is_short = column.is_short_float and column.plain_cast
     return str(np.float32(number) if is_short else number + 0.0).removesuffix(".0")

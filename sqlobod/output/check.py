@@ -9,6 +9,7 @@ from sqlobod.detection.store import Store
 from sqlobod.output.result import FINDING_COLUMNS, Result
 from sqlobod.output.sentences import plural
 from sqlobod.output.tables import Record, frame
+from sqlobod.passwords import without_passwords
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,9 +66,10 @@ class CheckResult(Result):
         )
 
     def _record(self, store: Store, same_source: bool) -> None:
+        where = self._model.settings.where
         summary = {
             "source": self.source_name,
-            "filter": self._model.settings.where,
+            "filter": where and without_passwords(where),
             "rows_checked": self.rows_checked,
             "rows_flagged": self.rows_flagged,
             "rows_allowed": self.limit,

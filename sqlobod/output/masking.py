@@ -1,4 +1,4 @@
-"""What a page must not show: the values of masked columns, and passwords."""
+"""What a page must not show: the values of masked columns."""
 
 import re
 from collections import defaultdict
@@ -7,12 +7,6 @@ from collections.abc import Iterable
 from sqlobod.detection.definition import Rule
 from sqlobod.errors import unknown
 from sqlobod.output.tables import Record, slots
-
-_PASSWORD = re.compile(
-    r"""(://[^\s:/@]*:)[^\s]+(?=@)  # in a URL
-    | (\b(?:password|passwd|pwd)\s*=\s*)(?:''.*?''|'[^']*'|"[^"]*"|[^\s;&']+)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 class Mask:
@@ -56,10 +50,6 @@ class Mask:
             cell["expected"] = self.label(rule.target.name, cell["expected"])
             cell["kind"] = "contradiction"  # whose sentence gives no range
         return cell
-
-
-def without_passwords(text: str) -> str:
-    return _PASSWORD.sub(lambda found: f"{found[1] or found[2]}***", text)
 
 
 def _letters(text: str) -> str:

@@ -122,8 +122,9 @@ class Result:
             if database.exists(*name_parts(name)):
                 if database.column_names(table) != list(schema):
                     raise SqlobodError(f"{table} exists, with other columns. Choose another name.")
-                database.execute(database.render("statements/drop", table=table))
-            database.copy(table, self._store.database, self._rows_query(), schema, lasting=True)
+                database.refill(table, self._store.database, self._rows_query(), schema)
+            else:
+                database.copy(table, self._store.database, self._rows_query(), schema, lasting=True)
 
     def to_json(self) -> str:
         report = {

@@ -11,8 +11,9 @@ from sqlobod.database.dialect import Dialect
 from sqlobod.detection.definition import Rule
 from sqlobod.discovery import Feature
 from sqlobod.discovery.intervals import bin_bounds, number_text
-from sqlobod.output.masking import Mask, without_passwords
+from sqlobod.output.masking import Mask
 from sqlobod.output.tables import Record, slots
+from sqlobod.passwords import without_passwords
 from sqlobod.sources import Source, frames, paths
 
 STAND_IN = "your_table"

@@ -10,7 +10,7 @@ from sqlobod.detection.decisions import in_force, overlay, trusted_shares
 from sqlobod.detection.labels import predictions
 from sqlobod.detection.store import VERDICTS
 from sqlobod.discovery import Feature
-from sqlobod.errors import SqlobodError, unknown
+from sqlobod.errors import SqlobodError, refuse_password, unknown
 from sqlobod.settings import Settings
 from sqlobod.sources import Source, tables
 
@@ -64,6 +64,7 @@ class Frozen:
             forest = replace(forest, features=list(map(_in_a_table, forest.features)))
             self.model = replace(self.model, forest=forest)
         self.source = source or model.source
+        refuse_password("an export", self.source, self.where, settings.where)
 
     def steps(self) -> Steps:
         return Steps(self.dialect.name)
@@ -71,7 +72,10 @@ class Frozen:
     def relation(self) -> str:
         """The source, as it can follow FROM."""
         if not self.source:
-            raise SqlobodError("The model was fitted on a file or frame. Give a table as source.")
+            raise SqlobodError(
+                "The model was fitted on a file or frame, or a query that it could not keep. "
+                "Give a table as source."
+            )
         if tables.is_query(self.source):
             return self.dialect.render("sources/query", query=self.source.strip().rstrip(";"))
         return self.dialect.quote(*tables.name_parts(self.source))

@@ -11,8 +11,9 @@ from sqlobod.output.html import render
 from sqlobod.output.html.findings import key_title
 from sqlobod.output.html.packing import as_json, packed, plotting_library, within
 from sqlobod.output.html.summary import trouble_by_column
-from sqlobod.output.masking import Mask, without_passwords
+from sqlobod.output.masking import Mask
 from sqlobod.output.tables import Record
+from sqlobod.passwords import without_passwords
 
 if TYPE_CHECKING:
     from sqlobod.output.result import Result
