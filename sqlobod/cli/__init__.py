@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from typing import NoReturn
 
@@ -31,8 +32,8 @@ def main() -> None:
     try:
         status = commands.main(prog_name="sqlobod", standalone_mode=False)
     except click.ClickException as error:
-        error.message = without_passwords(error.message)
-        error.show()
+        error.show(usage := io.StringIO())
+        click.echo(without_passwords(usage.getvalue()), err=True, nl=False)
         sys.exit(2)
     except click.Abort:
         _fail("Interrupted.", 130)
