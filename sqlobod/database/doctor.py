@@ -84,7 +84,7 @@ def examine(database: Database) -> Iterator[tuple[str, str | None]]:
         "spellings": SPELLINGS,
         "doubles": DOUBLES,
         "name": NAME,
-        "columns": {kind: Column(NAME, NAME, kind, kind) for kind in Kind},
+        "columns": {kind: Column(NAME, NAME, "", kind) for kind in Kind},
     }
     for probe in PROBES:
         if not getattr(database.dialect.sql, probe.needs):
