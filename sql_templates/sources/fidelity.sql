@@ -4,9 +4,9 @@
 SELECT
 {% for place, reading in readings.items() %}
     {% set x = "c%d" % place %}
-    {% set value = parse.value(x, reading.spelling) %}
+    {% set value = parse.read(x, reading) %}
     MAX(CASE
-        WHEN {{ parse.unmarked(x, marks) }} IS NULL THEN 0
+        WHEN {{ parse.unmarked(x, marks, reading.missing) }} IS NULL THEN 0
     {% if reading.spelling.decimal_mark != "," or reading.kind.whole %}
         WHEN {{ parse.is_plain(x, reading.type) }} THEN 0
     {% endif %}

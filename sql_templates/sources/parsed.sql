@@ -1,13 +1,14 @@
-{# Each column in its own type and, where that loses something, also as it was typed. #}
+{# Each column in its own type and, where that loses something, also as it was typed.
+   A time of day is a timestamp in its field, and a TIME under its name, which `where` sees. #}
 {% import "sources/macros.sql" as parse %}
 WITH parsed AS (
     SELECT
         rowid - {{ first_row }} + 1 AS sqlobod_row
     {% for place, column in columns.items() %}
-        {% set x = parse.unmarked("c%d" % place, marks) %}
+        {% set x = parse.unmarked("c%d" % place, marks, column.missing) %}
         , {{ x }} AS text_{{ place }}
         {% if column.typed_as %}
-        , {{ parse.value("text_%d" % place, readings[place].spelling) }} AS value_{{ place }}
+        , {{ parse.read("text_%d" % place, readings[place]) }} AS value_{{ place }}
         {% elif place in readings %}
         , CAST(text_{{ place }} AS {{ column.type }}) AS value_{{ place }}
         {% endif %}
@@ -29,6 +30,9 @@ SELECT
     {%- else %}
     , CAST({{ value }} AS {{ column.type }})
     {%- endif %} AS {{ sql.quote(column.field) }}
+    {% if column.field != column.name %}
+    , CAST({{ value }} AS TIME) AS {{ sql.quote(column.name) }}
+    {% endif %}
     {% if column.typed_as %}
     , CASE
         {% if marked %}

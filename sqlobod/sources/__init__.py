@@ -29,7 +29,7 @@ def open_source(
                 database = stack.enter_context(DuckDatabase.scratch())
                 database.show_sql = settings.show_sql
             workspace = stack.enter_context(Workspace(database))
-            folded = {column.name.strip().casefold(): column.kind for column in fitted}
+            folded = {column.name.strip().casefold(): column for column in fitted}
             if isinstance(given, str | os.PathLike):
                 source = files.open_file(database, workspace, os.fspath(given), settings, folded)
             else:

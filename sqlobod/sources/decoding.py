@@ -3,6 +3,7 @@
 import codecs
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,11 +14,46 @@ from typing import IO
 import pyarrow as pa
 
 from sqlobod.errors import SqlobodError
-from sqlobod.sources.paths import compression_of
+from sqlobod.sources.paths import compression_of, format_of
 
 UTF8 = "utf-8-sig"  # with or without a byte-order mark
 BLOCK_BYTES = 100_000
 _ARROW_CODECS = {".gz": "gzip", ".zst": "zstd", ".bz2": "bz2"}
+_SAVE = "Save its table as .csv or .xlsx"
+# How other files start: what each is, the format that reads it, and what to do with it.
+_SIGNATURES = {
+    rb"(?is)(<[?!][^>]*>\s*)*<(!doctype html|html|head|body|table|meta|style|div)[\s>]": (
+        "HTML",
+        None,
+        _SAVE,
+    ),
+    rb"<\?xml": ("XML", None, _SAVE),
+    rb"%PDF-": ("a PDF", None, _SAVE),
+    rb"ARROW1\0": ("an Arrow file", None, "Save it as .parquet"),
+    rb"SQLite format 3\0|(?s:.{8})DUCK.\0": ("a database", None, "Give it as --db, with a table"),
+    rb"PAR1\x15": ("Parquet", "parquet", "End its name with .parquet"),
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": ("a workbook or an archive", "workbook", "Mend its ending"),
+    rb"\x1f\x8b": ("compressed", None, "End its name with .gz"),
+    rb'(\[\s*)?\{\s*"[^"]*"\s*:': ("JSON", "json lines", "End its name with .json"),
+}
+
+
+def check_content(path: Path) -> None:
+    """Refuse a file that is not what its name says, such as a web page saved as .xls."""
+    with _open_bytes(path) as stream:
+        start = stream.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
+    for signature, (content, form, advice) in _SIGNATURES.items():
+        if re.match(signature, start) and (not form or form != format_of(path)):
+            raise SqlobodError(f"Could not read {path}: it is {content}. {advice}.")
+
+
+def ends_with_line_end(path: Path) -> bool:
+    """A compressed file counts as whole, since one that is cut short does not unpack."""
+    if compression_of(path):
+        return True
+    with _open_bytes(path) as stream:
+        stream.seek(max(0, path.stat().st_size - 4))  # the most bytes that a line end takes
+        return stream.read().rstrip(b"\0\x1a").endswith((b"\n", b"\r"))
 
 
 def encoding_of(path: Path, named: str | None, notices: list[str]) -> str:
@@ -32,7 +68,7 @@ def encoding_of(path: Path, named: str | None, notices: list[str]) -> str:
     seen = chardet.detect(evidence, encoding_era=era, prefer_superset=True)["encoding"]
     if seen is None:
         raise SqlobodError(
-            f"{path} does not look like text. Give a CSV, JSON Lines, .parquet or .xlsx file or, "
+            f"{path} does not look like text. Give a CSV, JSON, Parquet or Excel file or, "
             "if it is text, name its encoding with --encoding."
         )
     if _codec(seen) != UTF8:

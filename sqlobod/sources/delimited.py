@@ -6,19 +6,20 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from sqlobod.database import DuckDatabase
 from sqlobod.errors import SqlobodError
 from sqlobod.sources import paths
-from sqlobod.sources.decoding import UTF8, encoding_of, open_text
-from sqlobod.sources.layout import HEAD_ROWS, extent, filled, find_header
+from sqlobod.sources.decoding import UTF8, encoding_of, ends_with_line_end, open_text
+from sqlobod.sources.layout import HEAD_ROWS, ROWS_OF_PROOF, extent, filled, find_header
 from sqlobod.sources.names import check_width
 from sqlobod.sources.sheets import Sheet, row_queries
 
 SEPARATORS = "\t;|,"  # the first of them wins a tie: commas are the likeliest to be mere text
 MAX_FIELD = 16_000_000  # characters
+_QUOTED = re.compile(rf'(?<![^{SEPARATORS}\r\n]) *"(?:[^"]|"")*+"')
 _DUCKDB_CODECS = {None: "none", ".gz": "gzip", ".zst": "zstd"}
 
 
@@ -29,35 +30,69 @@ class Layout:
     separator: str
     spaced: bool  # whether a space follows every separator
     header: list[str]
-    above: int  # rows above the header
+    above: int  # rows above the last row of the header
 
 
-def read(database: DuckDatabase, path: Path, encoding: str | None, notices: list[str]) -> Sheet:
+def read(
+    database: DuckDatabase, path: Path, encoding: str | None, checked: bool, notices: list[str]
+) -> Sheet:
+    """A file that is `checked` against a model must be whole."""
     layout = _layout(path, encoding_of(path, encoding, notices), notices)
-    queries = row_queries(database, _rows(layout, notices), len(layout.header))
+    open_ended = not ends_with_line_end(path)
+    if checked and open_ended:
+        notices.append(f"{path} has no line end after its last row, which may be cut short.")
+    rows = _rows(layout, checked and open_ended, notices)
+    queries = row_queries(database, rows, len(layout.header))
     return Sheet(path, layout.header, queries, layout.separator, _in_duckdb(database, layout))
 
 
 def _layout(path: Path, encoding: str, notices: list[str]) -> Layout:
     with open_text(path, encoding) as text:
-        declared = re.fullmatch(r'"?sep=([^"\r\n])"?\W*', text.readline(10_000), re.I)  # by Excel
-    heads = {
-        separator: _head(path, encoding, separator)[bool(declared) :]
-        for separator in (declared[1] if declared else SEPARATORS)
-    }
-    separator = max(heads, key=lambda each: _regularity(heads[each]))
-    if not declared and not _regularity(heads[separator]):
-        separator = ","  # one column
-    head = heads[separator]
+        start = "".join(islice(text, HEAD_ROWS))
+    declared = re.match(r'"?sep=([^"\r\n])"?[^\w\r\n]*[\r\n]', start, re.I)  # by Excel
+    separator = declared[1] if declared else _separator(start)
+    head = _head(path, encoding, separator)[bool(declared) :]
     check_width(path, max(map(len, head[:2]), default=0))
     if spaced := _is_spaced(head, separator):
         head = _head(path, encoding, separator, spaced)[bool(declared) :]
-    place = find_header(path, head, notices)
-    if sum(name.count("\0") for name in head[place]) > len(head[place]):
+    place, header = find_header(path, head, notices)
+    if sum(name.count("\0") for name in header) > len(header):
         raise SqlobodError(
             f"{path} does not look like text. If it is UTF-16, give --encoding utf-16-le."
         )
-    return Layout(path, encoding, separator, spaced, head[place], place + bool(declared))
+    may_be_split = separator == "," and not start.startswith('"')
+    if _has_row_names(header, head[place + 1 :], may_be_split):
+        header = ["", *header]
+        notices.append(
+            f"{path}: the header is one name short, so the first column was taken for row names, "
+            "as R writes them."
+        )
+    elif len(header) == 1 and " " in header[0].strip():
+        notices.append(f"{path} was read as one column: no tab, ';', '|' or ',' divides its rows.")
+    return Layout(path, encoding, separator, spaced, header, place + bool(declared))
+
+
+def _separator(start: str) -> str:
+    """The one that cuts the first lines most evenly, outside their quotes."""
+    lines = re.split(r"[\r\n]+", _QUOTED.sub("quoted", start))
+    regularity = {each: _regularity([line.split(each) for line in lines]) for each in SEPARATORS}
+    if any(regularity.values()):
+        return max(regularity, key=regularity.__getitem__)
+    return " " if re.match(r'"[^"]*" "', start) else ","  # R's write.table, or else one column
+
+
+def _has_row_names(header: list[str], below: list[list[str]], may_be_split: bool) -> bool:
+    """Whether each row starts with a name of its own, for which the header has no field."""
+    rows = [row for row in below if filled(row)]
+    if len(rows) < ROWS_OF_PROOF or {len(row) for row in rows} != {len(header) + 1}:
+        return False
+    names, *columns = zip(*rows, strict=True)
+    # Bare commas in 35,10 or in Lee, Ann give each row one field too many as well.
+    digits = [all(re.fullmatch(r"\W*[\d.]+\W*", cell) for cell in each) for each in columns]
+    spaced = any(all(cell.startswith(" ") for cell in each) for each in columns)
+    if may_be_split and (spaced or (True, True) in pairwise(digits)):
+        return False
+    return len(set(names)) == len(rows) and filled(columns[-1]) > 0
 
 
 def _head(path: Path, encoding: str, separator: str, spaced: bool = False) -> list[list[str]]:
@@ -97,10 +132,10 @@ def _in_duckdb(database: DuckDatabase, layout: Layout) -> str | None:
     return database.render("sources/cells", relation=relation, width=len(layout.header))
 
 
-def _rows(layout: Layout, notices: list[str]) -> Iterator[list[str]]:
+def _rows(layout: Layout, may_be_cut: bool, notices: list[str]) -> Iterator[list[str]]:
     """The rows below the header, each with its width."""
     width, named = len(layout.header), extent(layout.header)
-    short_rows = first_short = 0
+    short_rows = first_short = line = 0
     for line, row in islice(_records(layout), layout.above + 1, None):
         if len(row) != width:
             if extent(row) > width:
@@ -114,6 +149,10 @@ def _rows(layout: Layout, notices: list[str]) -> Iterator[list[str]]:
                 first_short = first_short or line
             row = (row + [""] * width)[:width]
         yield row
+    if may_be_cut and short_rows and first_short == line:
+        raise SqlobodError(
+            f"{layout.path} ends in the middle of a row, on line {line}. Fetch or export it again."
+        )
     if short_rows:
         notices.append(
             f"{layout.path}: rows with fewer fields than the header have NULL for the rest. "

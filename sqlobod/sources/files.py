@@ -1,17 +1,16 @@
-"""A file, or the files of a glob, become a source in DuckDB."""
+"""A file, or the files of a glob or folder, become a source in DuckDB."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
-from sqlobod.database import DuckDatabase, Kind, Workspace
+from sqlobod.database import DuckDatabase, Workspace
 from sqlobod.errors import SqlobodError
 from sqlobod.settings import Settings
-from sqlobod.sources import delimited, json_lines, paths, workbooks
-from sqlobod.sources.names import ROW_NUMBER
+from sqlobod.sources import delimited, json_records, parquet, paths, workbooks
+from sqlobod.sources.decoding import check_content
+from sqlobod.sources.names import ROW_NUMBER, Fitted
 from sqlobod.sources.parsing import parse
 from sqlobod.sources.sheets import Sheet, discard, gather
 from sqlobod.sources.source import Source
-from sqlobod.sources.typed import read_parquet
 
 
 def open_file(
@@ -19,19 +18,21 @@ def open_file(
     workspace: Workspace,
     given: str,
     settings: Settings,
-    kinds: Mapping[str, Kind],
+    fitted: Fitted,
 ) -> Source:
     files = paths.find(given)
+    for file in files:
+        check_content(file)
     notices: list[str] = []
     is_parquet = {paths.format_of(file) == "parquet" for file in files}
     if len(is_parquet) > 1:
         raise SqlobodError(f"{given!r} matches both Parquet and other files. Name one kind.")
     if all(is_parquet):
-        relation, columns = read_parquet(database, given, files, settings.null)
+        relation, columns = parquet.read(database, workspace, given, files, settings, fitted)
     else:
-        sheets = [_sheet(database, workspace, file, settings.encoding, notices) for file in files]
+        sheets = [_sheet(database, workspace, file, settings, fitted, notices) for file in files]
         texts = gather(workspace, sheets, notices)
-        relation, columns = parse(workspace, given, texts, settings, kinds, notices)
+        relation, columns = parse(workspace, given, texts, settings, fitted, notices)
         discard(database, texts.table)
     return Source(
         database,
@@ -49,13 +50,14 @@ def _sheet(
     database: DuckDatabase,
     workspace: Workspace,
     path: Path,
-    encoding: str | None,
+    settings: Settings,
+    fitted: Fitted,
     notices: list[str],
 ) -> Sheet:
     match paths.format_of(path):
         case "workbook":
-            return workbooks.read(database, path, notices)
+            return workbooks.read(database, path, settings.sheet, notices)
         case "json lines":
-            return json_lines.read(database, workspace, path, encoding, notices)
+            return json_records.read(database, workspace, path, settings.encoding, notices)
         case _:
-            return delimited.read(database, path, encoding, notices)
+            return delimited.read(database, path, settings.encoding, bool(fitted), notices)

@@ -1,18 +1,19 @@
 """A pandas, Polars or Arrow frame becomes a source. DuckDB reads it as an Arrow table."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
-from sqlobod.database import DuckDatabase, Kind
+from sqlobod.database import Column, DuckDatabase, Kind
 from sqlobod.database.arrays import ARROW_TYPES
 from sqlobod.errors import SqlobodError
 from sqlobod.settings import Settings
-from sqlobod.sources.names import ROW_NUMBER, check_width
+from sqlobod.sources.names import ROW_NUMBER, Fitted, check_width
 from sqlobod.sources.source import Source
 from sqlobod.sources.typed import renamed
 
@@ -25,20 +26,21 @@ _EMPTY_TYPES = ARROW_TYPES | {Kind.BOOLEAN: pa.bool_(), Kind.INTEGER: pa.int32()
 
 @contextmanager
 def open_frame(
-    database: DuckDatabase, frame: object, settings: Settings, kinds: Mapping[str, Kind]
+    database: DuckDatabase, frame: object, settings: Settings, fitted: Fitted
 ) -> Iterator[Source]:
     header, arrays = _columns(frame)
     if not header:
         raise SqlobodError("The frame has no columns.")
     arrays = [
-        _readable(array, kinds.get(name.strip().casefold()))
+        _readable(array, fitted.get(name.strip().casefold()))
         for name, array in zip(header, arrays, strict=True)
     ]
     fields = [f"c{place}" for place in range(len(arrays))]
     numbers = np.arange(1, len(arrays[0]) + 1, dtype=np.int64)
     with database.registered(pa.table([numbers, *arrays], [ROW_NUMBER.field, *fields])) as view:
-        stored = database.describe(view)[1:]
-        relation, columns = renamed(database, view, ROW_NUMBER.field, stored, header, settings.null)
+        described = zip(database.describe(view)[1:], header, strict=True)
+        stored = [replace(column, name=name) for column, name in described]
+        relation, columns = renamed(database, view, ROW_NUMBER.field, stored, settings.null, fitted)
         yield Source(database, NAME, relation, columns, ROW_NUMBER, ROW_NUMBER.field)
 
 
@@ -107,10 +109,12 @@ def _from_pandas(values: "pd.Series[Any]") -> pa.Array:
     return pa.array(texts, pa.large_string())
 
 
-def _readable(array: Any, fitted: Kind | None) -> Any:
+def _readable(array: Any, fitted: Column | None) -> Any:
     """The column in a type that DuckDB reads. One without values takes the model's kind."""
     if pa.types.is_null(array.type) or (fitted and array.null_count == len(array)):
-        return pa.nulls(len(array), _EMPTY_TYPES.get(fitted or Kind.TEXT, pa.string()))
+        return pa.nulls(
+            len(array), _EMPTY_TYPES.get(fitted.kind if fitted else Kind.TEXT, pa.string())
+        )
     if pa.types.is_float16(array.type):
         return array.cast(pa.float32())
     if pa.types.is_decimal256(array.type):

@@ -1,6 +1,6 @@
 """The names that users see for the columns of a file or frame."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from sqlobod.database import Column, Kind
@@ -9,6 +9,8 @@ from sqlobod.errors import SqlobodError
 ROW_NUMBER = Column("row_number", "sqlobod_row", "BIGINT", Kind.INTEGER)
 MAX_COLUMNS = 2000
 
+Fitted = Mapping[str, Column]  # a model's columns, by their folded names
+
 
 def check_width(source: object, width: int) -> None:
     if width > MAX_COLUMNS:
@@ -16,6 +18,14 @@ def check_width(source: object, width: int) -> None:
             f"{source} has {width:,} columns, and sqlobod reads at most {MAX_COLUMNS:,}. "
             "Keep only the columns to check."
         )
+
+
+def spare_name(names: Sequence[str], purpose: str, place: int) -> str:
+    """A field for a second form of the column at `place`, which is none of the `names`."""
+    name = f"sqlobod_{purpose}_{place}"
+    while name in map(str.lower, names):
+        name += "_"
+    return name
 
 
 def unique_names(header: Sequence[str]) -> list[str]:

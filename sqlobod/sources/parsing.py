@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from sqlobod.database import Column, Kind, Workspace
 from sqlobod.errors import SqlobodError
 from sqlobod.settings import Settings
-from sqlobod.sources.names import unique_names
-from sqlobod.sources.readings import Reading, choose_readings
+from sqlobod.sources.missing import missing_words
+from sqlobod.sources.names import Fitted, spare_name
+from sqlobod.sources.readings import Reading, choose_readings, choose_unit
 from sqlobod.sources.sheets import Texts
+from sqlobod.sources.spellings import CLOCK
 from sqlobod.sources.survey import Survey, survey
 
 _PLAIN, _RESPELT, _FRACTIONS = range(3)  # what fidelity.sql finds
@@ -19,33 +22,38 @@ def parse(
     name: str,
     texts: Texts,
     settings: Settings,
-    kinds: Mapping[str, Kind],
+    fitted: Fitted,
     notices: list[str],
 ) -> tuple[str, list[Column]]:
-    """The typed table, and its columns. `kinds` is by casefolded name."""
+    """The typed table, and its columns."""
     ((first_row, rows, *filled),) = workspace.fetch("sources/extent", texts=texts)
     first_row = first_row or 0
-    if not rows and not kinds:  # a check has a verdict of its own on no rows
+    if not rows and not fitted:  # a check has a verdict of its own on no rows
         raise SqlobodError(f"{name} has a header, but no rows below it.")
     empty = {place for place, count in zip(sorted(texts.unnamed), filled, strict=True) if not count}
     places = [place for place in range(len(texts.names)) if place not in empty]
-    needed = [place for place in places if _is_needed(texts.names[place], settings, kinds)]
-    surveys = survey(workspace, texts.table, first_row, rows, needed, settings.null)
-    readings = choose_readings(texts, surveys, kinds, notices)
+    needed = [place for place in places if _is_needed(texts.names[place], settings, fitted)]
+    known = {place: fitted.get(texts.names[place].casefold()) for place in needed}
+
+    count = partial(survey, workspace, texts.table, first_row, rows, marks=settings.null)
+    surveys = count(dict.fromkeys(needed))
+    units = {place: choose_unit(surveys[place], known[place]) for place in needed}
+    surveys |= count({place: unit for place, unit in units.items() if unit})
+    readings = choose_readings(texts, surveys, units, known, notices)
+    words = missing_words(texts, {place: surveys[place] for place in readings}, known, notices)
+    readings = {place: replace(each, missing=words.get(place)) for place, each in readings.items()}
 
     fidelity = _fidelity(workspace, texts.table, readings, surveys, settings.null)
-    # A companion's name must differ from every name in the file.
-    companions = unique_names(texts.names + [f"sqlobod_text_{place}" for place in readings])
     columns = {place: Column.of(texts.names[place], "VARCHAR") for place in places}
-    for place, companion in zip(readings, companions[len(texts.names) :], strict=True):
+    for place, reading in readings.items():
         if fidelity[place] == _FRACTIONS:  # too rare for the sample to have seen
-            readings[place] = replace(readings[place], kind=Kind.FLOAT)
-        columns[place] = replace(
-            columns[place],
-            type=readings[place].type,
-            kind=readings[place].kind,
-            typed_as=None if fidelity[place] == _PLAIN else companion,
-        )
+            reading = replace(reading, kind=Kind.FLOAT)
+        column = reading.column(texts.names[place])
+        if fidelity[place] != _PLAIN:
+            column = replace(column, typed_as=spare_name(texts.names, "text", place))
+        if reading.spelling is CLOCK:
+            column = replace(column, field=spare_name(texts.names, "time", place))
+        columns[place] = column
     table = workspace.step(
         "sources/parsed",
         table=texts.table,
@@ -69,7 +77,8 @@ def _fidelity(
     unsure = {
         place: reading
         for place, reading in readings.items()
-        if reading.type != "DOUBLE" or surveys[place].plain_floats == surveys[place].values
+        if reading.spelling is not CLOCK
+        and (reading.type != "DOUBLE" or surveys[place].plain_floats == surveys[place].values)
     }
     if unsure:
         (found,) = workspace.fetch("sources/fidelity", table=table, readings=unsure, marks=marks)
@@ -77,12 +86,12 @@ def _fidelity(
     return fidelity
 
 
-def _is_needed(name: str, settings: Settings, kinds: Mapping[str, Kind]) -> bool:
+def _is_needed(name: str, settings: Settings, fitted: Fitted) -> bool:
     """Whether the job may look at a column. One that it does not is left as text."""
     folded = name.casefold()
     named = [*settings.key, *(n for group in settings.combinations or () for n in group)]
     named += [n for group in settings.always for n in group]
-    if folded in kinds or folded in _folded(named):
+    if folded in fitted or folded in _folded(named):
         return True
     if folded.replace('"', '""') in (settings.where or "").casefold():
         return True

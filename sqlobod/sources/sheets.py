@@ -27,6 +27,7 @@ class Sheet:
     queries: Queries
     separator: str | None = None
     quick: str | None = None  # one query for all its rows, which fails on an irregular file
+    has_cells: bool = False  # whether it is from a workbook, where dates may be cells or text
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Texts:
     names: list[str]
     unnamed: set[int]  # the places of the columns that no header names
     separators: set[str | None]
+    has_cells: bool
 
 
 def gather(workspace: Workspace, sheets: Sequence[Sheet], notices: list[str]) -> Texts:
@@ -64,7 +66,8 @@ def gather(workspace: Workspace, sheets: Sequence[Sheet], notices: list[str]) ->
             notices.append(f"{sheet.path} lacks {', '.join(lacking)}, so its rows have NULL there.")
         _load(database, sheet, table, places)
     unnamed = set(range(len(names))) - named
-    return Texts(table, shown, unnamed, {sheet.separator for sheet in sheets})
+    separators = {sheet.separator for sheet in sheets}
+    return Texts(table, shown, unnamed, separators, any(sheet.has_cells for sheet in sheets))
 
 
 def _load(database: DuckDatabase, sheet: Sheet, table: str, places: list[int]) -> None:

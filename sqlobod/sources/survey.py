@@ -1,10 +1,11 @@
 """How much of each column of text every spelling can read, counted on a sample."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlobod.database import Workspace
 from sqlobod.sources.spellings import PLACEHOLDER, SPELLINGS, Spelling
+from sqlobod.sources.units import WITH_UNIT, Unit
 
 SAMPLE_ROWS = 10_000
 FEWEST_VALUES = 100  # a column with fewer in the sample is counted in full
@@ -12,7 +13,7 @@ FEWEST_VALUES = 100  # a column with fewer in the sample is counted in full
 
 @dataclass(frozen=True)
 class Survey:
-    """Counts of the values in one column. Missing values and placeholders are in none."""
+    """Counts of the values in one column. Empty fields and placeholders are not values."""
 
     values: int = 0
     distinct: int = 0
@@ -25,7 +26,12 @@ class Survey:
     plain_floats: int = 0  # typed just as DuckDB prints a double
     with_time: int = 0
     two_way: int = 0  # values that rival spellings both read, and differently
+    late_days: int = 0  # dates with the year first, and a day that could not be a month
+    with_unit: Sequence[tuple[int, str]] = ()  # rows and unit, the commonest first
     parsed_counts: Sequence[int] = (0,) * len(SPELLINGS)
+    empty: int = 0
+    placeholder: str | None = None  # the commonest, apart from a spreadsheet's errors
+    placeholder_rows: int = 0
 
     def parsed(self, spelling: Spelling) -> int:
         return self.parsed_counts[SPELLINGS.index(spelling)]
@@ -36,17 +42,20 @@ def survey(
     table: str,
     first_row: int,
     rows: int,
-    places: Collection[int],
+    units: Mapping[int, Unit | None],
     marks: Sequence[str],
 ) -> dict[int, Survey]:
-    surveys = dict.fromkeys(places, Survey())
+    """A survey for each place in `units`, of its texts without that unit."""
+    surveys = dict.fromkeys(units, Survey())
     for step in sorted({max(1, rows // SAMPLE_ROWS), 1}, reverse=True):
-        if sparse := [place for place in places if surveys[place].values < FEWEST_VALUES]:
+        if sparse := [place for place in units if surveys[place].values < FEWEST_VALUES]:
             counted = workspace.fetch(
                 "sources/survey",
                 table=table,
                 first_row=first_row,
                 places=sparse,
+                units=units,
+                with_unit=WITH_UNIT,
                 step=step,
                 marks=marks,
                 spellings={spelling.name: spelling for spelling in SPELLINGS},

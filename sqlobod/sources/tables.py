@@ -8,7 +8,7 @@ from sqlobod.sources.source import Source, filtered
 
 _COMMENTS = r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+"
 _QUERY = re.compile(_COMMENTS + r"(select|with|from|values)[\s(*]", re.I | re.S)
-_NAME_PART = re.compile(r'"((?:[^"]|"")+)"|`([^`]+)`|([^.]+)')
+_NAME_PART = re.compile(r'"((?:[^"]|"")+)"|`([^`]+)`|\[((?:[^]]|]])+)](?=\.|$)|([^.]+)')
 
 
 def is_query(text: str) -> bool:
@@ -40,8 +40,11 @@ def _is_costly(database: Database, relation: str, where: str | None) -> bool:
 
 
 def name_parts(name: str) -> list[str]:
-    """`crm."Big customers"` gives crm and Big customers."""
-    return [a.replace('""', '"') or b or c for a, b, c in _NAME_PART.findall(name)]
+    """`crm."Big customers"` gives crm and Big customers. Backticks and brackets quote too."""
+    return [
+        quoted.replace('""', '"') or ticked or bracketed.replace("]]", "]") or plain
+        for quoted, ticked, bracketed, plain in _NAME_PART.findall(name)
+    ]
 
 
 def _resolve(database: Database, name: str) -> list[str]:

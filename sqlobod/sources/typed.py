@@ -1,37 +1,11 @@
 """Parquet files and frames keep their own types, and are read where they are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
-from pathlib import Path
 
-from sqlobod.database import Column, DuckDatabase
-from sqlobod.errors import SqlobodError
-from sqlobod.sources import paths
-from sqlobod.sources.names import check_width, unique_names
-from sqlobod.sources.sheets import aside
-from sqlobod.sources.spellings import POINT
-
-_POSITIONS = {"file_index", "file_row_number"}  # DuckDB's own, unless a column hides them
-
-
-def read_parquet(
-    database: DuckDatabase, name: str, files: Sequence[Path], marks: Sequence[str]
-) -> tuple[str, list[Column]]:
-    """The relation over Parquet files, and its columns."""
-    literals = [paths.literal(file) for file in files]
-    relation = database.render("sources/parquet", paths=literals)
-    try:
-        with aside(database) as second:
-            stored = second.describe(relation)
-            sizes = dict(second.fetch(second.render("sources/parquet_sizes", paths=literals)))
-    except SqlobodError as error:
-        raise SqlobodError(f"Could not read {name} as Parquet. {error}") from None
-    check_width(name, len(stored))
-    starts = list(accumulate((sizes[str(file.absolute())] for file in files[:-1]), initial=1))
-    hidden = any(column.name.lower() in _POSITIONS for column in stored)
-    number = database.render("sources/parquet_row", starts=starts, hidden=hidden)
-    return renamed(database, relation, number, stored, [column.name for column in stored], marks)
+from sqlobod.database import Column, DuckDatabase, Kind
+from sqlobod.sources.names import Fitted, check_width, spare_name, unique_names
+from sqlobod.sources.spellings import CLOCK, POINT
 
 
 def renamed(
@@ -39,20 +13,44 @@ def renamed(
     relation: str,
     row_number: str,
     stored: Sequence[Column],
-    header: Sequence[str],
     marks: Sequence[str],
+    fitted: Fitted,
 ) -> tuple[str, list[Column]]:
     """The relation with its rows numbered, its names made unique, and NULL for the marks."""
-    columns = [
-        replace(column, name=name, field=name)
-        for column, name in zip(stored, unique_names(header), strict=True)
-    ]
+    leaves = list(_leaves(database, relation, ["stored"], stored))
+    check_width("The source", len(leaves))
+    names = unique_names([column.name for _, column in leaves])
+    columns = []
+    for place, (name, (_, column)) in enumerate(zip(names, leaves, strict=True)):
+        column = replace(column, name=name, field=name)
+        known = fitted.get(name.casefold())
+        if column.type in ("TIME", "TIME_NS") and (not known or known.kind.ordered):
+            field, text = (spare_name(names, purpose, place) for purpose in ("time", "text"))
+            column = Column(name, field, "TIMESTAMP", Kind.TIMESTAMP, text, CLOCK.name)
+        columns.append(column)
     relation = database.render(
         "sources/renamed",
         relation=relation,
         row_number=row_number,
-        columns=list(zip(stored, columns, strict=True)),
+        columns=[(path, column) for (path, _), column in zip(leaves, columns, strict=True)],
         marks=marks,
         point=POINT,
     )
     return relation, columns
+
+
+def _leaves(
+    database: DuckDatabase, relation: str, parent: list[str], columns: Sequence[Column]
+) -> Iterator[tuple[str, Column]]:
+    """The SQL of each column, and the column. A struct gives one for each field: item.category."""
+    for column in columns:
+        path = [*parent, column.field]
+        sql = database.dialect.quote(*path)
+        if column.type.startswith("STRUCT(") and column.type.endswith(")"):
+            fields = database.describe(
+                database.render("sources/fields", relation=relation, struct=sql)
+            )
+            named = [replace(field, name=f"{column.name}.{field.name}") for field in fields]
+            yield from _leaves(database, relation, path, named)
+        else:
+            yield sql, column

@@ -14,17 +14,20 @@ class Read:
     typed: dict[str, list]  # the companions, for the columns that have one
     numbers: list[int]
     notices: list[str]
+    columns: list[Column]
 
 
-def read(given, db=None, kinds=None, **options) -> Read:
-    fitted = [Column(name, name, "", kind) for name, kind in (kinds or {}).items()]
+def read(given, db=None, kinds=None, fitted=(), **options) -> Read:
+    fitted = fitted or [Column(name, name, "", kind) for name, kind in (kinds or {}).items()]
     with (
         connect(db) as database,
         database.transaction(),
         open_source(given, database, Settings().updated(**options), fitted) as (source, _),
     ):
         rows = database.arrow(f"SELECT * FROM {source.read()} ORDER BY {source.row_id}")
-    found = Read({}, {}, {}, rows[source.row_number.field].to_pylist(), source.notices)
+    found = Read(
+        {}, {}, {}, rows[source.row_number.field].to_pylist(), source.notices, source.columns
+    )
     for column in source.columns:
         values = rows[column.field].to_pylist()
         if column.typed_as:

@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from test_files_support import read
+from reading import read
 
 from sqlobod.database import Kind, connect
 from sqlobod.errors import SqlobodError

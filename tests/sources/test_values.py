@@ -1,14 +1,18 @@
 """Text and codes stay as they were typed. Measurements and dates are read by value."""
 
 import csv
+import random
 from datetime import UTC, date, datetime
+from functools import partial
 
 import pytest
-from test_files_support import read, write
+from reading import read, write
 
 from sqlobod.database import Kind
 
 TEN = [str(n) for n in range(1, 11)]
+
+at = partial(datetime, 1970, 1, 1)
 
 
 @pytest.fixture
@@ -47,6 +51,11 @@ def test_late_values_are_not_rounded_into_the_rest(column):
         ["18.00.00", "19.00.00"],
         ["01-02-03", "04-05-06"],
         ["1", "2", "many", "few"],
+        ["R4", "R5", "INV 12"],
+        ["12A", "12B", "14"],
+        ["5k", "5000", "6k", "7000"],
+        ["$5", "€5"],
+        ["(212) 555-0100"],
     ],
 )
 def test_text_and_codes_stay_as_typed(column, texts):
@@ -106,6 +115,26 @@ def test_plain_values_need_no_companion(column, texts, kind):
         ),
         (",", {"2024-01-31T03:04+02:00": datetime(2024, 1, 31, 1, 4, tzinfo=UTC)}),
         (",", {"2024-01-31T03:04:05.5Z": datetime(2024, 1, 31, 3, 4, 5, 500_000, tzinfo=UTC)}),
+        (",", {"2024-01-31 03:04:05 -0100": datetime(2024, 1, 31, 4, 4, 5, tzinfo=UTC)}),
+        (",", {"2024-01-31 03:04 +02:00": datetime(2024, 1, 31, 1, 4, tzinfo=UTC)}),
+        (",", {"(35.10)": -35.1, "(1,650.97)": -1650.97, "4.10-": -4.1, "1,23,456": 123456}),
+        (",", {"(5%)": -0.05, "-1e-3": -0.001, "1e-3-": -0.001}),
+        (",", {"$1,650.97": 1650.97, "-$5": -5, "$-6": -6, "($7.50)": -7.5, "8": 8}),
+        (",", {" $ (7.50)": -7.5, " $ -   ": 0, " $ 1.25 ": 1.25, "$.50": 0.5}),
+        ("\t", {"£1,234": 1234, "£950": 950}),
+        (";", {"1.650,97 €": 1650.97, "-5,00\u00a0€": -5, "(7,50 €)": -7.5, "€ 3": 3}),
+        (";", {"R$ 1.650,97": 1650.97, "-R$ 2,00": -2}),
+        (";", {"1 650,97 zł": 1650.97}),
+        (";", {"kr. 1.650,97": 1650.97}),
+        (",", {"USD 12.50": 12.5, "13 USD": 13}),
+        (",", {"CHF 1'650.95": 1650.95}),
+        (",", {"35.1 kg": 35.1, "1,650kg": 1650}),
+        (",", {"1 day": 1, "2 days": 2}),
+        (",", {"-3.5 °C": -3.5}),
+        (";", {"72,5 m²": 72.5}),
+        (",", {"50 km/h": 50}),
+        (",", {"9:30": at(9, 30), "18:40:05": at(18, 40, 5), "00:00:01.5": at(0, 0, 1, 500_000)}),
+        (",", {"12:05 AM": at(0, 5), "3:04pm": at(15, 4), "7:10:09 p.m.": at(19, 10, 9)}),
     ],
 )
 def test_spellings(column, separator, spelt):
@@ -171,3 +200,97 @@ def test_columns_that_are_left_out_are_not_typed(tmp_path):
 def test_a_file_is_read_as_the_model_read_its_own(column, fitted, texts, kind, values):
     found = column(texts, kind=fitted)
     assert (found.kinds["x"], found.values["x"]) == (kind, values)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_amount_survives_any_way_of_writing_money(column, seed):
+    draw = random.Random(seed)
+    amounts = [round(draw.choice((-1, 1)) * 10 ** draw.uniform(-1, 9), 2) for _ in range(50)]
+    marks = str.maketrans(",.", draw.choice([",.", ".,", " ,", "'."]))
+    money = draw.choice(["${}", "{} €", "₺{}", "EUR {}", "{}\u00a0kr"])
+    negative = draw.choice(["-{}", "({})", "{}-"])
+    texts = [
+        (negative if amount < 0 else "{}").format(
+            money.format(f"{abs(amount):,.2f}".translate(marks))
+        )
+        for amount in amounts
+    ]
+    assert column(texts, draw.choice(",;")).values["x"] == amounts
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd"), [("{} kg", "5 lb"), ("${}", "€5"), ("{}", "$5"), ("{} m", "5 ms")]
+)
+def test_another_unit_is_a_value_of_its_own(column, usual, odd):
+    assert column([*map(usual.format, range(50)), odd]).values["x"] == [*range(50), odd]
+
+
+def test_numbers_in_two_units_are_text_with_a_notice(column):
+    found = column([f"{n} {unit}" for n in range(50) for unit in ("kg", "lb")])
+    assert found.kinds["x"] is Kind.TEXT
+    assert "differ in unit" in found.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "shown"),
+    [("$5", "-4.1", "-$4.1"), ("5 kg", "4", "4 kg"), ("9:00", "1970-01-01 09:30:00", "09:30:00")],
+)
+def test_a_column_shows_a_value_as_the_file_would(column, text, value, shown):
+    assert column([text]).columns[1].written(value) == shown
+
+
+def test_where_sees_a_time_of_day(column):
+    assert column(["9:30", "3:04 PM"], where="x > '10:00'").numbers == [2]
+
+
+def test_dates_in_two_spellings(column):
+    texts = ["2024-01-02"] * 5 + ["31/01/2024"] * 5
+    assert column(texts).values["x"][4:6] == [date(2024, 1, 2), date(2024, 1, 31)]
+    assert column(texts[:5] * 9 + texts[-1:]).values["x"][-1] == "31/01/2024"
+
+
+def test_a_usual_word_in_place_of_empty_fields_is_missing(tmp_path):
+    rows = [f"{'NA' if n % 10 == 0 else n},{'NA' if n == 7 else n},NA\n" for n in range(100)]
+    found = read(write(tmp_path, "often,once,country\n" + "".join(rows)))
+    assert (found.values["often"][:2], found.values["once"][7]) == ([None, 1], None)
+    assert found.values["country"][0] == "NA"
+    assert len(found.notices) == 1
+
+
+@pytest.mark.parametrize("odd", [["NA"], ["#DIV/0!"] * 20])
+def test_a_rare_word_or_an_error_is_not_missing(column, odd):
+    found = column([*map(str, range(50)), *odd])
+    assert (found.values["x"][-1], found.notices) == (odd[0], [])
+
+
+@pytest.mark.parametrize(
+    ("fitted", "texts", "values"),
+    [
+        (["31/01/2024"], ["12/02/2024"], [date(2024, 2, 12)]),
+        (["01/31/2024"], ["12/02/2024"], [date(2024, 12, 2)]),
+        (["31/01/2024"], ["2024-02-12"], [date(2024, 2, 12)]),
+        (["31/01/2024"], ["02/13/2024"], [date(2024, 2, 13)]),
+        (["31/01/2024"], ["12/02/2024"] * 9 + ["02/13/2024"], [date(2024, 2, 12), "02/13/2024"]),
+        (
+            ["31/01/2024", "2024-01-02"] * 2,
+            ["12/02/2024"] * 99 + ["2024-02-12"],
+            [date(2024, 2, 12)],
+        ),
+        (["1.234,5"], ["1.234"], [1234]),
+        (["1,234.5"], ["1.234"], [1.234]),
+        (["5 kg"], ["6 lb"], ["6 lb"]),
+        (["5 kg"], ["6"], [6]),
+        (["5"], ["$6"], [6]),
+        (["9:30"], ["10:45"], [at(10, 45)]),
+        (["1", "NA", "NA"], ["2"] * 99 + ["NA"], [2, None]),
+        (["1"], ["2", "NA", "NA"], [2, "NA"]),
+    ],
+)
+def test_a_later_file_is_spelt_as_the_fitted_one_was(column, fitted, texts, values):
+    found = column(texts, ";", fitted=column(fitted, ";").columns)
+    assert (list(dict.fromkeys(found.values["x"])), found.notices) == (values, [])
+
+
+def test_one_column_can_show_that_a_later_file_is_spelt_otherwise(tmp_path):
+    fitted = read(write(tmp_path, "a;b\n1.5;2.5\n")).columns
+    assert read(write(tmp_path, "a;b\n1,5;2,500\n"), fitted=fitted).values["b"] == [2.5]

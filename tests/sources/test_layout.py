@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import re
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -10,12 +11,13 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 import pytest
-from test_files_support import read, write
+from reading import read, write
 
 from sqlobod.database import connect
 from sqlobod.errors import SqlobodError
 from sqlobod.settings import Settings
 from sqlobod.sources import open_source
+from sqlobod.sources.tables import name_parts
 
 CLEAN = "type,amount,day\nretail,1.5,2024-01-15\ncorp,20.25,2024-02-03\nretail,3,2024-03-25\n"
 VALUES = {
@@ -161,6 +163,70 @@ def test_unusual_headers(tmp_path, content, names):
     assert list(read(write(tmp_path, content)).values) == names
 
 
+ORDERS = "1,lamp,lighting,35.1\n2,desk,furniture,1650.9\n3,lamp,lighting,38\n4,desk,furniture,9\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("id,item,,amount\n,product,category,", "id product category amount"),
+        ("id,item,item,amount\n,product,category,", "id product category amount"),
+        (",Item,,Money\nid,product,category,amount", "id product category amount"),
+        ("Order,Item,,\nid,product,category,amount", "id product category amount"),
+        ("Title\nid,item,,\n,product,category,amount", "id product category amount"),
+        ("A,,B,\nn,x,n,y", "A_n x B_n y"),
+        (",product,category,amount", "column_1 product category amount"),
+    ],
+)
+def test_a_header_of_two_rows(tmp_path, header, names):
+    found = read(write(tmp_path, f"{header}\n{ORDERS}"))
+    assert [name.replace(" ", "_") for name in found.values] == names.split()
+    assert next(iter(found.values.values())) == [1, 2, 3, 4]
+
+
+def test_a_first_row_of_words_is_not_a_second_header(tmp_path):
+    found = read(write(tmp_path, ",city,n\nAnn,Lyon,\nBob,Nice,1\nCem,Pau,2\nDia,Metz,3\n"))
+    assert found.values["city"][0] == "Lyon"
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+def test_the_header_of_r_is_one_name_short(tmp_path, separator):
+    lines = '"product","category","amount"\n' + re.sub(r"(?m)^(\d)", r'"\1"', ORDERS)
+    found = read(write(tmp_path, lines.replace(",", separator)))
+    assert list(found.values) == ["column_1", "product", "category", "amount"]
+    assert found.values["amount"] == [35.1, 1650.9, 38, 9]
+    assert "row names" in found.notices[0]
+
+
+@pytest.mark.parametrize("row", ["{},35,10", "{},Lee, Ann"])
+def test_a_bare_comma_in_every_row_makes_no_row_names(tmp_path, row):
+    with pytest.raises(SqlobodError, match="line 2: 3 fields"):
+        read(write(tmp_path, "\n".join(["id,x", *map(row.format, range(9))])))
+
+
+@pytest.mark.parametrize("inner", ";|\t")
+@pytest.mark.parametrize("last", ["", ",note"])
+def test_a_separator_inside_quotes_never_wins(tmp_path, inner, last):
+    found = read(write(tmp_path, f'id,"a{inner}b"{last}\n' + f'1,"home{inner}sale"\n' * 9))
+    assert found.values[f"a{inner}b"][0] == f"home{inner}sale"
+
+
+def test_columns_with_no_known_separator_get_a_notice(tmp_path):
+    assert "one column" in read(write(tmp_path, "id   name\n1    Ann\n2    Bob\n")).notices[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("[dbo].[Order.Lines]", ["dbo", "Order.Lines"]),
+        ('dbo.[a]]b]."c.d"', ["dbo", "a]b", "c.d"]),
+        ("[old] orders", ["[old] orders"]),
+    ],
+)
+def test_the_parts_of_a_tables_name(name, parts):
+    assert name_parts(name) == parts
+
+
 def test_a_header_that_looks_like_data_gets_a_notice(tmp_path):
     assert "looks like data" in read(write(tmp_path, "1,x\n2,x\n3,y\n")).notices[0]
 
@@ -252,7 +318,7 @@ def test_rows_are_numbered_in_file_order_on_any_connection(tmp_path, ordered):
     assert read(path, db=connection, where="n <> sqlobod_row OR n = 300000").numbers == [300_000]
 
 
-PUBLIC = Path(__file__).parents[2] / "shared" / "data" / "files"
+PUBLIC = Path(__file__).parents[3] / "shared" / "data" / "files"
 PUBLIC_ROWS = {
     "AirQualityUCI.csv": 9_357,
     "starwars_survey.csv": 1_187,

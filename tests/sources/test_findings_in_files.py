@@ -1,6 +1,7 @@
 """Files and frames, from the call or the command to the findings."""
 
 import json
+import random
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import duckdb
 import pandas as pd
 import polars as pl
 import pytest
-from test_files_support import write
+from reading import write
 
 import sqlobod
 
@@ -19,6 +20,7 @@ WRITERS = {
     "data.txt": lambda path: FRAME.to_csv(path, index=False, sep="\t", encoding="utf-16"),
     "data.csv.gz": lambda path: FRAME.to_csv(path, index=False, sep=";"),
     "data.jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True),
+    "data.json": lambda path: FRAME.to_json(path, orient="records", indent=1),
     "data.xlsx": lambda path: FRAME.to_excel(path, index=False, engine="xlsxwriter"),
     "data.parquet": FRAME.to_parquet,
 }
@@ -74,3 +76,57 @@ def test_a_findings_id_does_not_depend_on_the_case_of_the_header():
 def test_a_value_past_the_limit_is_refused_for_its_length(tmp_path):
     with pytest.raises(sqlobod.SqlobodError, match="line 2: a value is longer than the limit"):
         sqlobod.scan(write(tmp_path, f"a,b\nx,{'y' * 17_000_000}\n"))
+
+
+def orders(written):
+    """Amounts near a price for each product. The 51st is a desk at the price of a bulb."""
+    draw = random.Random(1)
+    prices = {"bulb": 4, "whisk": 9, "lamp": 40, "chair": 150, "desk": 900}
+    rows = [(name, prices[name] * draw.uniform(0.9, 1.1)) for name in list(prices) * 120]
+    rows[50] = ("desk", 4.1)
+    return [(name, written(amount)) for name, amount in rows]
+
+
+def as_csv(rows):
+    return "product;amount\n" + "".join(f"{name};{amount}\n" for name, amount in rows)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "${:,.2f}".format,
+        "({:.2f})".format,
+        "{:.1f} kg".format,
+        lambda n: f"{int(n // 60)}:{int(n % 60):02}:{int(n * 60 % 60):02}",
+    ],
+    ids=["money", "brackets", "unit", "time of day"],
+)
+def test_a_spelt_measurement_is_checked_by_value(tmp_path, written):
+    path = write(tmp_path, as_csv(orders(written)))
+    assert flagged(path) == {51}
+    model = sqlobod.fit(path, db=duckdb.connect(), name="m")
+    assert set(model.check(path).rows()["row_number"]) == {51}
+
+
+def test_the_files_word_for_missing_is_one_notice_and_no_finding(tmp_path):
+    rows = orders("{:.2f}".format)[51:]
+    rows[::10] = [(name, "NA") for name, _ in rows[::10]]
+    result = sqlobod.scan(write(tmp_path, as_csv(rows)))
+    assert (result.rows_flagged, len(result.notices)) == (0, 1)
+
+
+def test_a_stored_model_knows_how_its_dates_were_spelt(tmp_path):
+    db = str(tmp_path / "models.duckdb")
+    fitted = write(tmp_path, "day,term\n" + "31/01/2024,a\n12/02/2024,b\n02/12/2024,c\n" * 300)
+    sqlobod.fit(fitted, db=db, name="m", combinations=[("day", "term")])
+    day = write(tmp_path, "day,term\n" + "12/02/2024,b\n" * 50 + "12/02/2024,c\n")
+    assert set(sqlobod.load("m", db).check(day).rows()["row_number"]) == {51}
+
+
+def test_a_file_that_is_cut_short_is_no_plain_pass(tmp_path):
+    whole = FRAME.to_csv(index=False)
+    model = sqlobod.fit(write(tmp_path, whole), db=duckdb.connect(), name="m")
+    with pytest.raises(sqlobod.SqlobodError, match="ends in the middle of a row, on line 1002"):
+        model.check(write(tmp_path, whole[:-9]))
+    assert "may be cut short" in model.check(write(tmp_path, whole[:-3])).notices[0]
+    assert sqlobod.scan(write(tmp_path, whole[:-9])).rows_checked == 1001

@@ -1,0 +1,1 @@
+(SELECT UNNEST({{ struct }}) FROM {{ relation }} AS stored)
