@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from sqlobod.api import decide, discover, drop, fit, list_models, load, scan
     from sqlobod.estimators import Detector, Discretizer
     from sqlobod.model import Model
-    from sqlobod.output.result import Result
+    from sqlobod.report.result import Result
 
 __all__ = [
     "Detector",
@@ -30,7 +30,7 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(("Detector", "Discretizer"), "sqlobod.estimators"),
     "Model": "sqlobod.model",
-    "Result": "sqlobod.output.result",
+    "Result": "sqlobod.report.result",
     **dict.fromkeys(
         ("decide", "discover", "drop", "fit", "list_models", "load", "scan"), "sqlobod.api"
     ),

@@ -5,22 +5,28 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from sqlobod import discovery
 from sqlobod.config import editing, read_config, record_decision, with_config
 from sqlobod.database import DuckDatabase, session
 from sqlobod.decision import Decision
-from sqlobod.detection import decisions, history
-from sqlobod.detection.refit import lasting_name, refuse_forest
-from sqlobod.detection.store import VIEWS, Store, model_names
-from sqlobod.detection.views import renewed_views, views_of
 from sqlobod.errors import SqlobodError, refuse_password, unknown
-from sqlobod.methods import method_of
 from sqlobod.model import Model
-from sqlobod.output.discovered import Discovered
-from sqlobod.output.result import Result
+from sqlobod.pipeline.blame import blame
+from sqlobod.pipeline.count import extents
+from sqlobod.pipeline.decide import decision_notices
+from sqlobod.pipeline.find import among_fitted_rows
+from sqlobod.pipeline.learn import learn, propose, start
+from sqlobod.pipeline.limits import usual_rate
+from sqlobod.pipeline.readable import model_tables
+from sqlobod.pipeline.refit import kept_rules, lasting_name, refit_settings
+from sqlobod.pipeline.views import renewed_views, views_of
 from sqlobod.progress import notice
+from sqlobod.report.discovered import Discovered
+from sqlobod.report.outcome import Outcome
+from sqlobod.report.result import Result
 from sqlobod.settings import FIT_OPTIONS, SCAN_OPTIONS, Settings
 from sqlobod.sources import open_source
+from sqlobod.storage import history
+from sqlobod.storage.store import VIEWS, Store, model_names
 
 
 def scan(source: object, db: object = None, **options: Any) -> Result:
@@ -30,48 +36,64 @@ def scan(source: object, db: object = None, **options: Any) -> Result:
         session(db, settings) as database,
         open_source(source, database, settings) as (rows, workspace),
     ):
-        return method_of(settings).scan(rows, workspace, settings)
+        learnt = learn(start(rows, workspace, settings))
+        violations = blame(
+            among_fitted_rows(learnt, rows, workspace), learnt.groups, rows, workspace
+        )
+        rows.notices += decision_notices(learnt.model)
+        return Result(Outcome(learnt.model, rows, violations))
 
 
 def discover(source: object, db: object = None, **options: Any) -> Discovered:
-    """Find which columns go together or, given `combinations`, score those."""
+    """Find the rules that a sample suggests or, given `combinations`, score those."""
     settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
-    refuse_forest(settings, "discover")
     with (
         session(db, settings) as database,
         open_source(source, database, settings) as (rows, workspace),
     ):
-        return Discovered(discovery.discover(rows, workspace, settings), rows.notices)
+        learning = start(rows, workspace, settings)
+        return Discovered(propose(learning), learning.rejected, rows.notices)
 
 
 def fit(source: object, db: object = None, name: str | None = None, **options: Any) -> Model:
     """Learn a model and store it in `db` as NAME_outliers, NAME_inliers and two more tables.
 
-    A refit counts anew, but keeps the combinations and bins unless it is told to `rediscover`.
+    A refit counts anew. It keeps each option that is not given again, and the combinations and bins
+    unless it is told to `rediscover`.
     """
-    settings = Settings().updated(**with_config(options, FIT_OPTIONS))
-    refuse_password("the model", settings.where, str(source) if settings.view else None)
+    options = with_config(options, FIT_OPTIONS)
+    given = Settings().updated(**options)
+    refuse_password("the model", given.where, str(source) if given.view else None)
     if db is None:
         db, name = DuckDatabase.local().connection, name or "model"
     if name is None:
         raise SqlobodError("A model in a database needs a name, which its tables start with.")
-    with session(db, settings, writes=True) as database:
+    with session(db, given, writes=True) as database:
         store = Store(database, name)
         store.lock()
-        store.check_free(VIEWS if settings.view else ())
-        method, earlier, viewed = method_of(settings), store.earlier(), store.view_source()
+        store.check_free(VIEWS if given.view else ())
+        earlier, viewed = store.earlier(), store.view_source()
+        settings = refit_settings(earlier, options)
         with open_source(source, database, settings) as (rows, workspace):
-            model, origin, queries = method.fit(rows, workspace, settings, earlier)
-            model = replace(model, source=lasting_name(rows), source_name=rows.name)
+            learnt = learn(start(rows, workspace, settings, kept_rules(earlier, rows, settings)))
+            suspects = among_fitted_rows(learnt, rows, workspace)
+            model = replace(
+                learnt.model,
+                extents=extents(learnt.model, rows),
+                usual_rate=usual_rate(blame(suspects, learnt.groups, rows, workspace)),
+                source=lasting_name(rows),
+                source_name=rows.name,
+            )
             if viewed and earlier and viewed == earlier.source:  # they follow the fitted source
                 viewed = model.source or viewed
             views = None
             if settings.view:
-                views = views_of(store, model, model.source, method.view_queries)
+                views = views_of(store, model, model.source)
             elif viewed:
-                views = renewed_views(store, model, viewed, method.view_queries)
-            store.save(model, origin, queries, views)
-    for text in (*rows.notices, *decisions.decision_notices(model)):
+                views = renewed_views(store, model, viewed)
+            tables = model_tables(model, workspace.database.dialect, learnt.groups)
+            store.save(model, workspace, tables, views)
+    for text in (*rows.notices, *decision_notices(model)):
         notice(text)
     return Model(name, db, model)
 
@@ -117,12 +139,10 @@ def decide(
     with editing(path):
         filed = read_config(path if Path(path).exists() else None)
         model = load(name, db) if name else None
-        given = Settings().updated(method=options.get("method") or filed.get("method"))
-        refuse_forest(model._definition.settings if model else given, "decide on")
         cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
         entry = {"verdict": verdict, "reason": reason, "expires": expires}
-        decision = Decision.of(entry | dict(zip(("columns", "values"), cell, strict=True)))
-        kept = record_decision(path, decision, model._definition.decisions if model else ())
+        decision = Decision.of(entry | cell)
+        kept = record_decision(path, decision, model.definition.decisions if model else ())
         notice(f"Recorded in {path}: {decision} is {verdict}.")
         if model:
             model.rejudge(decisions=kept)
@@ -130,24 +150,24 @@ def decide(
 
 def _look_up(
     finding: str, model: Model | None, db: object, source: object, options: dict[str, Any]
-) -> tuple[Any, Any]:
-    """The columns and values of the finding with this id."""
+) -> dict[str, Any]:
+    """The columns, values and blamed column of the finding with this id."""
     if model:
         with session(db) as database:
             if cell := history.look_up(Store(database, model.name), finding):
                 return cell
-    if source is None and not (source := model and model._definition.source):
+    if source is None and not (source := model and model.definition.source):
         raise SqlobodError(f"To look finding {finding!r} up, give the source that it was found in.")
-    known: dict[str, tuple[Any, Any]] = {}
+    known: dict[str, dict[str, Any]] = {}
     # A finding that is accepted already shows only without the decisions.
     for decided in (None, ()):
         options = options | {"decisions": decided}
         result = (
             model.check(source, history=False, **options) if model else scan(source, db, **options)
         )
-        known |= {each["id"]: (each["columns"], each["values"]) for each in result._findings()}
+        known |= result.outcome.cells()
         if finding in known:
             return known[finding]
-        if not result._model.decisions:
+        if not result.outcome.model.decisions:
             break
     raise unknown(f"finding in {result.source_name} with the id", finding, known)

@@ -17,6 +17,7 @@ class Decision:
     values: tuple[str | None, ...]  # as findings show them; None is a missing value
     reason: str
     expires: date | None = None  # the last day on which it holds
+    column: str | None = None  # the one whose cell it settles; without it, all of them
 
     @classmethod
     def of(cls, given: "Decision | Mapping[str, Any]") -> "Decision":
@@ -30,21 +31,23 @@ class Decision:
         if not (
             isinstance(columns, list | tuple)
             and isinstance(values, list | tuple)
-            and 2 <= len(set(columns)) == len(columns) == len(values) <= 3
+            and 1 <= len(set(columns)) == len(columns) == len(values)
         ):
-            raise SqlobodError(
-                f"A decision needs two or three columns and a value for each, not {entry!r}."
-            )
+            raise SqlobodError(f"A decision needs columns and a value for each, not {entry!r}.")
         if entry.get("verdict") not in VERDICTS:
             raise unknown("verdict", str(entry.get("verdict", "")), VERDICTS)
         if not isinstance(entry.get("reason"), str):
             raise SqlobodError(f"The decision on {list(values)!r} needs a reason.")
+        column = entry.get("column")
+        if column is not None and folded(str(column)) not in map(folded, map(str, columns)):
+            raise unknown("column in this decision", str(column), map(str, columns))
         return cls(
             entry["verdict"],
             tuple(map(str, columns)),
             tuple(map(_value, values)),
             entry["reason"],
             _day(entry.get("expires")),
+            column,
         )
 
     @property

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from sqlobod import api
 from sqlobod.database import DuckDatabase, session
-from sqlobod.discovery import Feature
-from sqlobod.discovery.intervals import bin_labels
-from sqlobod.discovery.profile import bin_edges, profile
-from sqlobod.discovery.sample import draw_sample
 from sqlobod.errors import SqlobodError, unknown
-from sqlobod.forest.growing import NEEDS_SKLEARN
 from sqlobod.model import Model, binned_frame
+from sqlobod.profiling import Feature
+from sqlobod.profiling.intervals import bin_labels
+from sqlobod.profiling.profile import bin_edges, profile
+from sqlobod.profiling.sample import draw_sample
+from sqlobod.rules.forest.growing import NEEDS_SKLEARN
 from sqlobod.settings import Settings
 from sqlobod.sources import open_source
 

@@ -10,18 +10,20 @@ from typing import TYPE_CHECKING, Any
 from sqlobod.config import with_config
 from sqlobod.database import Workspace, session
 from sqlobod.decision import folded
-from sqlobod.detection import Definition
-from sqlobod.detection.decisions import decide, decision_notices, statuses
-from sqlobod.detection.job import Job, open_job, stored_cells
-from sqlobod.detection.labels import rebound
-from sqlobod.detection.refit import refuse_forest
-from sqlobod.detection.store import RECORDED, Store, readable_cells
-from sqlobod.detection.views import renewed_views, view_queries, views_of
-from sqlobod.discovery import Feature
-from sqlobod.discovery.intervals import bin_bounds, bin_labels
-from sqlobod.methods import method_of
-from sqlobod.output import export, tables
-from sqlobod.output.check import CheckResult
+from sqlobod.pipeline.blame import blame
+from sqlobod.pipeline.decide import decision_notices, status
+from sqlobod.pipeline.find import among_new_rows
+from sqlobod.pipeline.job import Job, open_job, stored_groups
+from sqlobod.pipeline.judge import judge
+from sqlobod.pipeline.label import rebound
+from sqlobod.pipeline.readable import model_tables, readable
+from sqlobod.pipeline.views import renewed_views, views_of
+from sqlobod.profiling import Feature
+from sqlobod.profiling.intervals import bin_bounds, bin_labels
+from sqlobod.report import tables
+from sqlobod.report.check import CheckResult
+from sqlobod.report.outcome import Outcome
+from sqlobod.rules.finding import plural
 from sqlobod.settings import (
     CHECK_OPTIONS,
     DECISION_OPTIONS,
@@ -30,9 +32,13 @@ from sqlobod.settings import (
     VERDICT_OPTIONS,
 )
 from sqlobod.sources import Source
+from sqlobod.storage.definition import Definition
+from sqlobod.storage.store import RECORDED, Store
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from sqlobod.export import Frozen
 
 
 class Model:
@@ -40,7 +46,7 @@ class Model:
 
     def __init__(self, name: str, db: object, definition: Definition) -> None:
         self.name = name
-        self._db, self._definition = db, definition
+        self._db, self.definition = db, definition
 
     @property
     def outliers(self) -> "pd.DataFrame":
@@ -53,12 +59,22 @@ class Model:
         return self._table("inliers")
 
     @property
+    def rules(self) -> "pd.DataFrame":
+        """Each rule, with its kind, its columns and its sentence."""
+        return tables.frame(tables.rule_records(self.definition), tables.RULE_COLUMNS)
+
+    @property
+    def unchecked(self) -> list[str]:
+        """The columns that no rule watches."""
+        return self.definition.unchecked
+
+    @property
     def combinations(self) -> "pd.DataFrame":
-        return tables.frame(self._combinations(), tables.COMBINATION_COLUMNS)
+        return tables.frame(tables.combination_records(self.definition), tables.COMBINATION_COLUMNS)
 
     @property
     def skipped(self) -> "pd.DataFrame":
-        records = tables.skipped_records(self._definition.left_out)
+        records = tables.skipped_records(self.definition)
         return tables.frame(records, tables.SKIPPED_COLUMNS)
 
     @property
@@ -66,7 +82,7 @@ class Model:
         """Each bin of each binned column, with its edges."""
         records = [
             {"column": feature.name, "interval": label, "low": low.value, "high": high.value}
-            for feature in self._definition.binned
+            for feature in self.definition.binned
             for label, (low, high) in zip(bin_labels(feature), bin_bounds(feature), strict=True)
         ]
         return tables.frame(records, ("column", "interval", "low", "high"))
@@ -74,14 +90,13 @@ class Model:
     @property
     def decisions(self) -> "pd.DataFrame":
         """The decisions that it was stored with, the fitted rows of each, and whether it holds."""
-        model = self._definition
+        model = self.definition
         records = [
-            asdict(decision) | {"rows": model.decided_rows.get(place, 0), "status": status}
-            for place, (decision, status) in enumerate(
-                zip(model.decisions, statuses(model), strict=True)
-            )
+            asdict(decision)
+            | {"rows": model.decided_rows.get(str(decision)), "status": status(model, decision)}
+            for decision in model.decisions
         ]
-        columns = ("verdict", "columns", "values", "reason", "expires", "rows", "status")
+        columns = ("verdict", "columns", "values", "reason", "expires", "rows", "status", "column")
         return tables.frame(records, columns)
 
     def with_bins(self, source: object, **options: Any) -> "pd.DataFrame":
@@ -95,7 +110,7 @@ class Model:
     def predict(self, source: object, **options: Any) -> "pd.DataFrame":
         """Each row's key, its label (1 for an inlier, -1 for an outlier) and its score."""
         with self._job(source, options) as job:
-            query = method_of(job.model.settings).predictions(job)
+            query = job.labeller.predictions(job.rows.read(), in_order=True)
             return job.rows.database.frame(query)
 
     def check(self, source: object, **options: Any) -> CheckResult:
@@ -103,23 +118,24 @@ class Model:
         with self._job(source, options, CHECK_OPTIONS) as job:
             model, rows = job.model, job.rows
             rows.notices += decision_notices(model, new_data=True)
-            result = method_of(model.settings).check(job)
+            suspects = among_new_rows(job.labeller, rows, job.workspace)
+            violations = blame(suspects, job.groups, rows, job.workspace)
+            result = CheckResult(Outcome(model, rows, violations))
         if model.settings.history:
             with self._store(writes=True) as store:
                 store.check_free(RECORDED)
-                result._record(store, same_source=rows.lasting)
+                result.record(store, same_source=rows.lasting)
         return result
 
     def create_view(self, source: str | None = None) -> str:
         """Make NAME_predictions, the SELECT of `predict` over a whole source, and give its name.
 
-        Beside it goes NAME_violations: one line for each row and combination that it breaks.
+        Beside it goes NAME_violations: one line for each row and rule that it breaks.
         """
         with self._store(writes=True) as store:
             store.lock()
             model = store.read()
-            queries = method_of(model.settings).view_queries
-            store.write_views(views_of(store, model, source or model.source, queries))
+            store.write_views(views_of(store, model, source or model.source))
         return f"{self.name}_predictions"
 
     def rejudge(self, **options: Any) -> "Model":
@@ -128,22 +144,28 @@ class Model:
             store.lock()
             stored, viewed = store.read(), store.view_source()
             with Workspace(store.database) as workspace:
-                model, cells = _rejudged(stored, workspace, stored_cells(store, workspace), options)
-                views = renewed_views(store, model, viewed, view_queries) if viewed else None
-                store.save(model, workspace, readable_cells(model, workspace, cells), views)
-        self._definition = model
+                model, groups = _rejudged(
+                    stored, workspace, stored_groups(store, workspace), options
+                )
+                views = renewed_views(store, model, viewed) if viewed else None
+                store.save(
+                    model, workspace, model_tables(model, workspace.database.dialect, groups), views
+                )
+        self.definition = model
         return self
 
     def sweep(self, **grid: Iterable[Any]) -> "pd.DataFrame":
         """What each setting in a grid would flag, from the stored counts. Nothing is changed."""
         records = []
         with self._store() as store, Workspace(store.database) as workspace:
-            stored, counted = store.read(), stored_cells(store, workspace)
+            stored, counted = store.read(), stored_groups(store, workspace)
             for values in product(*grid.values()):
                 options = dict(zip(grid, values, strict=True))
-                model, cells = _rejudged(stored, workspace, counted, options)
-                ((outliers, rows),) = workspace.fetch("detection/tally", model=model, cells=cells)
-                tally = {"combinations": len(model.checked), "outliers": outliers, "rows": rows}
+                model, groups = _rejudged(stored, workspace, counted, options)
+                query = readable(model, workspace.database.dialect, groups, ["outlier"])
+                ((outliers, rows),) = workspace.fetch("pipeline/flagged_groups", outliers=query)
+                combinations = len(tables.combination_records(model))
+                tally = {"combinations": combinations, "outliers": outliers, "rows": rows}
                 records.append(options | tally)
         return tables.frame(records, (*grid, "combinations", "outliers", "rows"))
 
@@ -151,8 +173,9 @@ class Model:
         self, out: str | Path, dialect: str | None = None, source: str | None = None, **options: Any
     ) -> list[Path]:
         """Write predict.sql and recount.sql, which run with no Python. Returns their paths."""
-        frozen = self._frozen(dialect, source, options)
-        return export.write(out, method_of(frozen.model.settings).sql_files(frozen))
+        from sqlobod import export
+
+        return export.write(out, export.sql_files(self._frozen(dialect, source, options)))
 
     def export_dbt(
         self, out: str | Path, dialect: str | None = None, source: str | None = None, **options: Any
@@ -161,27 +184,21 @@ class Model:
 
         `source` is what they read, such as "ref('orders')" or "source('shop', 'orders')".
         """
-        frozen = self._frozen(dialect, None, options)
-        return export.write(out, method_of(frozen.model.settings).dbt_files(frozen, source))
+        from sqlobod import export
+
+        return export.write(out, export.dbt_files(self._frozen(dialect, None, options), source))
 
     def __repr__(self) -> str:
-        model = self._definition
-        size = (
-            f"{len(model.forest.trees)} trees"
-            if model.forest
-            else f"{len(model.checked)} combinations"
-        )
+        model = self.definition
+        size = plural(len(model.rules), "rule")
         return (
             f"<sqlobod.Model {self.name!r}: {model.method}, {size}, fitted on {model.rows:,} rows>"
         )
 
     def _repr_html_(self) -> str:
-        from sqlobod.output.notebook import model_html
+        from sqlobod.report.notebook import model_html
 
-        return model_html(self.name, self._definition)
-
-    def _combinations(self) -> list[tables.Record]:
-        return method_of(self._definition.settings).combinations(self._definition)
+        return model_html(self.name, self.definition)
 
     def _table(self, suffix: str) -> "pd.DataFrame":
         with self._store() as store:
@@ -205,26 +222,24 @@ class Model:
         options = with_config(options, (*allowed, "exclude"), unread=["where"])
         return open_job(self._db, self.name, source, options)
 
-    def _frozen(
-        self, dialect: str | None, source: str | None, options: dict[str, Any]
-    ) -> export.Frozen:
+    def _frozen(self, dialect: str | None, source: str | None, options: dict[str, Any]) -> "Frozen":
+        from sqlobod.export import Frozen
+
         options = with_config(options, (*EXPORT_OPTIONS, "decisions"), unread=["where"])
         with self._store() as store:
             dialect = dialect or store.database.dialect.name
-            return export.Frozen(self.name, store.read(), dialect, source, options)
+            return Frozen(self.name, store.read(), dialect, source, options)
 
 
 def binned_frame(features: list[Feature], rows: Source) -> "pd.DataFrame":
     labels = {rebound(feature, rows): bin_labels(feature) for feature in features}
     return rows.database.frame(
-        rows.database.render("detection/with_bins", source=rows, features=labels)
+        rows.database.render("profiling/with_bins", source=rows, features=labels)
     )
 
 
 def _rejudged(
-    model: Definition, workspace: Workspace, cells: str, options: dict[str, Any]
+    model: Definition, workspace: Workspace, groups: str, options: dict[str, Any]
 ) -> tuple[Definition, str]:
-    refuse_forest(model.settings, "judge again")
     options = with_config(options, (*VERDICT_OPTIONS, *DECISION_OPTIONS))
-    model = replace(model, settings=model.settings.updated(**options))
-    return decide(workspace, model, cells, again=True)
+    return judge(replace(model, settings=model.settings.updated(**options)), groups, workspace)

@@ -33,6 +33,7 @@ DISCOVERY_OPTIONS = (
 )
 DECISION_OPTIONS = ("config", "decisions")
 FIT_ONLY, CHECK_ONLY = ("rediscover", "view"), ("fail_above", "history")
+FLEETING_OPTIONS = ("config", "timeout", "show_sql", *FIT_ONLY, *CHECK_ONLY)  # never stored
 CHECK_OPTIONS = (*READING_OPTIONS, *DECISION_OPTIONS, *CHECK_ONLY)
 EXPORT_OPTIONS = ("config", "key", "where", "fail_above")
 
@@ -111,6 +112,7 @@ def _number(low: float, high: float = math.inf, whole: bool = False) -> Shape:
 TEXT = Shape("text", "text", _text)
 FLAG = Shape("flag", "true or false", _flag)
 NAMES = Shape("names", "a column name or a list of them", _names)
+KIND_NAMES = Shape("kinds", "a kind of rule or a list of them", _names)
 NAME_LIST = replace(NAMES, name="name list")
 MARKS = Shape("marks", "a text or a list of them", _marks)
 GROUPS = Shape("groups", "a list of combinations, each of two or three different columns", _groups)
@@ -147,6 +149,7 @@ class Settings:
     ignore: tuple[Names, ...] = option(
         (), LOOSE_GROUPS, "Leave this column or combination out of discovery."
     )
+    without: Names = option((), KIND_NAMES, "A kind of rule to leave out, such as unique.")
     max_combinations: int = option(
         200, _number(1, 1000, whole=True), "The most combinations to check."
     )

@@ -7,7 +7,7 @@ from databases import with_ids
 from scipy.special import chdtrc
 
 import sqlobod
-from sqlobod.discovery.association import chi_squared_tail
+from sqlobod.rules.combinations.association import chi_squared_tail
 
 
 @pytest.fixture(scope="module")

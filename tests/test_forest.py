@@ -10,7 +10,7 @@ from test_export import run
 from test_forest_support import COLUMNS, assert_same_scores, on_the_splits, readings, reference
 
 import sqlobod
-from sqlobod.forest import scoring
+from sqlobod.rules.forest import scoring
 
 SMALL = {"method": "forest", "key": "id", "n_estimators": 20}
 

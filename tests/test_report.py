@@ -192,7 +192,7 @@ def test_a_plain_scan_does_not_load_the_plotting_library(tmp_path):
     table_of(WRONG).to_csv(tmp_path / "t.csv", index=False)
     script = "import sys, sqlobod; sqlobod.scan('t.csv')._repr_html_(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert "sqlobod.output.notebook" in modules
+    assert "sqlobod.report.notebook" in modules
     assert "plotly" not in modules
 
 

@@ -18,11 +18,10 @@
 {% macro microseconds(x, kind) %}epoch_us({{ x }}){% endmacro %}
 {% macro code(x) %}CAST(hash({{ x }}) >> 1 AS BIGINT){% endmacro %}
 {% macro digest(x) %}CAST('0x' || left(sha256({{ x }}), 8) AS BIGINT){% endmacro %}
-{% set raw_kinds = ["boolean", "integer", "big integer", "decimal", "float", "date", "timestamp"] %}
 {# DuckDB would pack short texts into integers first, which costs more than it saves. #}
 {% macro grouped(name) %}encode({{ name }}){% endmacro %}
 {% macro ungrouped(name) %}decode(encode({{ name }})) AS {{ name }}{% endmacro %}
-{% set has_fingerprint = true %}
+{% set fingerprint_kind = "integer" %}
 {% macro fingerprint(parts) %}hash({{ parts | join(", ") }}){% endmacro %}
 {% macro among(x, integers) %}{{ x }} IN (SELECT unnest(CAST('{{ integers }}' AS UBIGINT[]))){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} IS NOT DISTINCT FROM {{ b }}{% endmacro %}

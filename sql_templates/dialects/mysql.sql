@@ -46,10 +46,10 @@
 {%- endmacro %}
 {% macro code(x) %}CAST(CONV(LEFT(SHA2({{ x }}, 256), 15), 16, 10) AS SIGNED){% endmacro %}
 {% macro digest(x) %}CAST(CONV(LEFT(SHA2({{ x }}, 256), 8), 16, 10) AS SIGNED){% endmacro %}
-{% set has_fingerprint = true %}
+{% set fingerprint_kind = "integer" %}
 {# Adding 0 turns -0 into 0. A text that is too long for the server gives NULL. #}
 {% macro fingerprint(parts) -%}
-    COALESCE(CRC32(CONCAT_WS('|'{% for part in parts %}, {{ part if "text" in part else part ~ " + 0" }}{% endfor %})), 0)
+    COALESCE(CRC32(CONCAT_WS('|'{% for part, kind in parts.items() %}, {{ part if kind == "text" else part ~ " + 0" }}{% endfor %})), 0)
 {%- endmacro %}
 {% macro same(a, b, filler) %}{{ a }} <=> {{ b }}{% endmacro %}
 {% macro fence() %}LIMIT 9223372036854775807{% endmacro %}

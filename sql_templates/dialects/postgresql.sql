@@ -24,9 +24,9 @@
 {%- endmacro %}
 {% macro code(x) %}hashtextextended({{ x }}, 0){% endmacro %}
 {% macro digest(x) %}CAST(CAST('x' || left(encode(sha256(convert_to({{ x }}, 'UTF8')), 'hex'), 8) AS BIT(32)) AS BIGINT){% endmacro %}
-{% set has_fingerprint = true %}
+{% set fingerprint_kind = "integer" %}
 {% macro _hash(x, is_text, seed) %}COALESCE({{ "hashtextextended" if is_text else "hashfloat8extended" }}({{ x }}, {{ seed }}), 0){% endmacro %}
-{% macro fingerprint(parts) %}({% for part in parts %}{{ _hash(part, "text" in part, loop.index) }}{{ " # " if not loop.last }}{% endfor %}){% endmacro %}
+{% macro fingerprint(parts) %}({% for part, kind in parts.items() %}{{ _hash(part, kind == "text", loop.index) }}{{ " # " if not loop.last }}{% endfor %}){% endmacro %}
 {% macro among(x, integers) %}{{ x }} = ANY('{ {{- integers | join(",") -}} }'){% endmacro %}
 {# Given several equalities, the planner merges on one and loops over the rest. So it gets only one,
    between hashes, in a type that it can hash and cannot sort. #}

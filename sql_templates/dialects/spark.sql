@@ -23,7 +23,7 @@
 {# ROW_NUMBER would bring every row to one executor. Each partition's ids start at a multiple of
    2^33, which is only 4 modulo the sample's prime, so they are spread out first. #}
 {% macro row_number() %}(monotonically_increasing_id() + spark_partition_id() * 1000003019L){% endmacro %}
-{% set has_fingerprint = true %}
+{% set fingerprint_kind = "integer" %}
 {% macro fingerprint(parts) %}xxhash64({{ parts | join(", ") }}){% endmacro %}
 {# Spark would copy a deterministic filter once for each subset of its columns, as a constraint. #}
 {% macro among(x, integers) %}({{ x }} IN ({{ integers | join(", ") }}) OR spark_partition_id() < 0){% endmacro %}

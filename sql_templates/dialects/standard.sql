@@ -127,14 +127,19 @@
 {# An integer that stands for a text in the sample, so that the text itself stays where it is. #}
 {% macro code(x) %}DENSE_RANK() OVER (ORDER BY {{ x }}){% endmacro %}
 
-{# The kinds that are grouped as they are stored, and the quickest form in which to group a text. #}
-{% set raw_kinds = [] %}
+{% macro partition_key(x) %}{{ x }}{% endmacro %} {# a double, in PARTITION BY #}
+
+{# The quickest form in which to group a text. #}
 {% macro grouped(name) %}{{ name }}{% endmacro %}
 {% macro ungrouped(name) %}{{ name }}{% endmacro %}
 
-{# Whether there is a macro `fingerprint`, a quick hash of a scan's keys. Without, every row is joined. #}
-{% set has_fingerprint = false %}
-{% macro among(x, integers) %}{{ x }} IN ({{ integers | join(", ") }}){% endmacro %}
+{# One value that is the same for rows with the same `parts`, and seldom for others. `parts` maps
+   names to their kinds. An engine with a quick hash gives an integer. #}
+{% set fingerprint_kind = "text" %}
+{% macro fingerprint(parts) -%}
+    {% for name, kind in parts.items() %}COALESCE({{ name if kind == "text" else sql.text(name ~ " + 0") }}, ''){{ " || '|' || " if not loop.last }}{% endfor %}
+{%- endmacro %}
+{% macro among(x, fingerprints) %}{{ x }} IN ({% for each in fingerprints %}{{ sql.literal(each) }}{{ ", " if not loop.last }}{% endfor %}){% endmacro %}
 
 {# A query for the plan of reading a source, and a pattern for what makes that more than a scan. #}
 {% macro plan(source) %}{% endmacro %}

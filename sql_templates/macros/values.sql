@@ -1,10 +1,10 @@
 {# Every value is compared as a pair: an exact text and a double, of which one is NULL (or both,
    for a missing value). Numbers, dates and bins are doubles. Text is text, and so is what no finite
-   double stands for: NaN, a 19-digit code, `abc` among measurements. So the cells of every
-   combination fit one table, and no match depends on how an engine prints a value. #}
+   double stands for: NaN, a 19-digit code, `abc` among measurements. So the groups of every
+   rule fit one table, and no match depends on how an engine prints a value. #}
 
-{% macro number(column, raw=none) -%}
-    {%- set x = sql.stored(raw or sql.column(column.field), column.type) -%}
+{% macro number(column) -%}
+    {%- set x = sql.stored(sql.column(column.field), column.type) -%}
     {%- if column.kind == "date" %}{% set value = sql.days(x) %}
     {%- elif column.kind.temporal %}{% set value = sql.microseconds(x, column.kind) %}
     {%- elif column.kind == "decimal" %}{% set value = sql.decimal_double(x) %}
@@ -15,8 +15,8 @@
     {%- else %}{{ sql.double(value) }}{% endif %}
 {%- endmacro %}
 
-{% macro text(column, raw=none) -%}
-    {%- set x = sql.stored(raw or sql.column(column.field), column.type) -%}
+{% macro text(column) -%}
+    {%- set x = sql.stored(sql.column(column.field), column.type) -%}
     {%- if column.kind == "boolean" -%}
         {{ sql.exact("CASE WHEN %s THEN 'true' WHEN NOT %s THEN 'false' END" % (x, x), "text") }}
     {%- elif not column.kind.ordered -%}
@@ -66,67 +66,75 @@
     {%- else %}{{ sql.literal(answers[0]) }}{% endif %}
 {%- endmacro %}
 
-{% macro bin(x, edges) -%}
-    {{ sql.double("CASE WHEN %s IS NOT NULL THEN %s END" % (x, search(x, edges, range(edges | length + 1)))) }}
-{%- endmacro %}
-
-{# The names of the features' values. A feature that is not ordered has no number. #}
-{% macro names(features) -%}
-    {%- for feature in features %}{{ feature.parts | join(", ") }}{{ ", " if not loop.last }}{% endfor %}
-{%- endmacro %}
-
-{# The names that a scan groups by. #}
-{% macro keys(features) -%}
-    {%- for feature in features %}{{ feature.keys(sql.raw_kinds) | join(", ") }}{{ ", " if not loop.last }}{% endfor %}
-{%- endmacro %}
-
-{# Three select lists lead from the source to the pairs: `read`, `binned` and `paired`. A column that
-   the engine groups faster as it is stored stays `raw_N` until the last, when few rows are left. #}
+{# The select list that reads each feature's exact value from the source. #}
 {% macro read(features) -%}
 {% for feature in features %}
-    {% if feature.can_stay(sql.raw_kinds) %}
-        {{ sql.column(feature.column.field) }} AS raw_{{ feature.id }}
-    {%- else %}
-        {{ text(feature.column) }} AS text_{{ feature.id }}
+        {{ text(feature.column) }} AS {{ feature.text }}
         {%- if feature.ordered %},
-        {{ number(feature.column) }} AS {{ feature.measure }}
-        {%- endif %}
-    {%- endif %}{{ ",\n" if not loop.last }}
+        {{ number(feature.column) }} AS {{ feature.number }}
+        {%- endif %}{{ ",\n" if not loop.last }}
 {%- endfor %}
 {%- endmacro %}
 
-{% macro binned(features) -%}
-{% for feature in features %}
-    {% if feature.binned %}
-        text_{{ feature.id }}, measure_{{ feature.id }}, {{ bin("measure_%d" % feature.id, feature.edges) }} AS number_{{ feature.id }}
+{# Whether a row that was read has no value for the feature's column. #}
+{% macro is_missing(feature) -%}
+    ({{ feature.text }} IS NULL{{ " AND %s IS NULL" % feature.number if feature.ordered }})
+{%- endmacro %}
+
+{# The bin, step or presence of a value that was read. #}
+{% macro coarse(feature) -%}
+    {%- set x = feature.number -%}
+    {%- if feature.presence %}{{ sql.double("CASE WHEN %s THEN 0 ELSE 1 END" % is_missing(feature)) }}
+    {%- elif feature.binned %}{{ sql.double("CASE WHEN %s IS NOT NULL THEN %s END" % (x, search(x, feature.edges, range(feature.edges | length + 1)))) }}
     {%- else %}
-        {{ feature.keys(sql.raw_kinds) | join(", ") }}
-    {%- endif %}{{ ",\n" if not loop.last }}
-{%- endfor %}
+        {%- set scaled = x if feature.grid.unit is none else "SIGN(%s) * LN(1 + ABS(%s) / %s)" % (x, x, sql.literal(feature.grid.unit)) -%}
+        {{ sql.double("FLOOR(%s / %s + %s)" % (scaled, sql.literal(feature.grid.step), sql.literal(0.5))) }}
+    {%- endif %}
 {%- endmacro %}
 
-{% macro paired(features) -%}
-{% for feature in features %}
-    {% if feature.can_stay(sql.raw_kinds) %}
-        {{ text(feature.column, "raw_%d" % feature.id) }} AS text_{{ feature.id }}
-        {%- if feature.ordered %}, {{ number(feature.column, "raw_%d" % feature.id) }} AS number_{{ feature.id }}{% endif %}
-    {%- else %}
-        {{ feature.parts | join(", ") }}
-    {%- endif %}{{ ",\n" if not loop.last }}
-{%- endfor %}
+{# The exact values of `features` in `rows`, and beside them `observations`, as the table `observed`.
+   `carried` maps more names to SQL over the source. #}
+{% macro observed(rows, features, observations, carried={}) %}
+source_values AS (
+    SELECT
+    {% for name, field in carried.items() %}
+        {{ field }} AS {{ name }},
+    {% endfor %}
+{{ read(features) if features else "        1 AS one" }}
+    FROM {{ rows }}
+    {% if observations and sql.fence() %}
+    {{ sql.fence() }}
+    {% endif %}
+),
+
+observed AS (
+    SELECT
+        source_values.*{{ "," if observations }}
+    {% for name, observation in observations.items() %}
+        {% if observation.note %}
+        -- {{ observation.note }}
+        {% endif %}
+        {{ observation.sql }} AS {{ name }}{{ "," if not loop.last }}
+    {% endfor %}
+    FROM source_values
+)
 {%- endmacro %}
 
-{# The text or the number of whichever of `features` has the id `chosen`. #}
-{% macro pick(chosen, features, part) -%}
-    CASE {{ chosen }}
-    {%- for feature in features if part == "text" or feature.ordered %} WHEN {{ feature.id }} THEN {{ part }}_{{ feature.id }}
-    {%- endfor %} WHEN -1 THEN {{ sql.text("NULL") if part == "text" else sql.double("NULL") }} END
-{%- endmacro %}
-
-{# Whether two tables of cells agree on the values called `names`. #}
+{# Whether two tables of groups agree on the values in the slots `names`. #}
 {% macro agree(left, right, names) -%}
 {% for name in names %}
         {{ "AND " if not loop.first }}{{ sql.same("%s.%s_text" % (left, name), "%s.%s_text" % (right, name), "''") }}
         AND {{ sql.same("%s.%s_number" % (left, name), "%s.%s_number" % (right, name), 0) }}
 {% endfor %}
+{%- endmacro %}
+
+{# What is observed of the features, as a list to select or group by, and as one to partition by. #}
+{% macro names(features) -%}
+    {% for feature in features %}{{ feature.parts | join(", ") }}{{ ", " if not loop.last }}{% endfor %}
+{%- endmacro %}
+{% macro partition(features) -%}
+    {%- for feature in features %}
+        {%- for name, kind in feature.parts.items() %}{{ name if kind == "text" else sql.partition_key(name) }}{{ ", " if not loop.last }}{% endfor %}
+        {{- ", " if not loop.last }}
+    {%- endfor %}
 {%- endmacro %}

@@ -11,7 +11,7 @@ from sqlobod.cli.report import Report, print_csv, report_options
 from sqlobod.settings import SCAN_OPTIONS, Settings
 
 if TYPE_CHECKING:
-    from sqlobod.output.discovered import Discovered
+    from sqlobod.report.discovered import Discovered
 
 
 @click.command()
@@ -49,8 +49,8 @@ def discover(
     source: str, db: str | None, output_format: str, write_config: str | None, **options: Any
 ) -> None:
     """Show which columns of SOURCE go together, or score those of --combination."""
-    from sqlobod.output.discovered import DISCOVERED_COLUMNS
-    from sqlobod.output.terminal import discovered_lines
+    from sqlobod.report.discovered import DISCOVERED_COLUMNS
+    from sqlobod.report.terminal import discovered_lines
 
     with progress_bar():
         discovered = sqlobod.discover(source, db, **options)
@@ -60,7 +60,7 @@ def discover(
     if output_format == "json":
         click.echo(discovered.to_json())
     elif output_format == "csv":
-        print_csv(discovered._combinations(), DISCOVERED_COLUMNS)
+        print_csv(discovered.combination_records(), DISCOVERED_COLUMNS)
     else:
         say(discovered_lines(discovered))
 
@@ -71,7 +71,7 @@ def _write_config(path: str, options: dict[str, Any], discovered: "Discovered") 
     settings = Settings().updated(**options)
     given = {name for name, value in options.items() if value is not None} - {"config", "show_sql"}
     kept = {name: getattr(settings, name) for name in SCAN_OPTIONS if name in given}
-    combinations = [record["columns"] for record in discovered._combinations()]
+    combinations = [record["columns"] for record in discovered.combination_records()]
     # An empty list would turn discovery off for good.
     write_options(path, kept | ({"combinations": combinations} if combinations else {}))
     say([f"Wrote {path}."], err=True)

@@ -89,14 +89,17 @@ def list_models(db: str) -> None:
 @model_db_option
 @name_option
 def show(db: str, name: str) -> None:
-    """Show a stored model: its combinations, its usual rate and its decisions."""
-    from sqlobod.detection.decisions import statuses
+    """Show a stored model: its rules, its usual rate and its decisions."""
+    from sqlobod.pipeline.decide import status
 
     model = sqlobod.load(name, db)
-    definition = model._definition
     say(_described(model))
-    for decision, status in zip(definition.decisions, statuses(definition), strict=True):
-        say([f"{decision.verdict}: {decision} ({decision.reason}). It {status}."])
+    for decision in model.definition.decisions:
+        say(
+            [
+                f"{decision.verdict}: {decision} ({decision.reason}). It {status(model.definition, decision)}."
+            ]
+        )
 
 
 @click.command()
@@ -109,18 +112,16 @@ def drop(db: str, name: str, views: bool) -> None:
 
 
 def _described(model: "sqlobod.Model") -> list[str]:
-    from sqlobod.output.terminal import combination_lines
+    from sqlobod.report.tables import rule_records, unchecked_notice
+    from sqlobod.report.terminal import rule_lines
 
-    definition = model._definition
+    definition = model.definition
     where = f" where {definition.settings.where}" if definition.settings.where else ""
-    if forest := definition.forest:
-        checks = [f"Its {len(forest.trees):,} trees read {', '.join(forest.columns)}."]
-    else:
-        checks = list(combination_lines(model._combinations()))
     return [
         f"{model.name}: {definition.method}, fitted on {definition.rows:,} rows of "
         f"{definition.source_name}{where}.",
-        *(checks or ["It has no combination to check."]),
+        *(list(rule_lines(rule_records(definition))) or ["It has no rule to check."]),
+        *([unchecked_notice(definition)] if definition.unchecked else []),
         f"It usually flags {100 * definition.usual_rate:.2g}% of new rows.",
     ]
 

@@ -65,6 +65,7 @@ _FORMS: dict[str, dict[str, Any]] = {
     "float": {"type": float, "metavar": "X"},
     "flag": {"is_flag": True, "default": None},
     "names": _repeated("COLUMN", list),
+    "kinds": _repeated("KIND", list),
     "marks": _repeated("MARK", list),
     "name list": _repeated("A,B", lambda given: [name for each in given for name in _split(each)]),
     "groups": _repeated("A,B[,C]", lambda given: [_split(each) for each in given]),

@@ -13,8 +13,8 @@ from sqlobod.errors import SqlobodError
 from sqlobod.writing import check_output
 
 if TYPE_CHECKING:
-    from sqlobod.output.result import Result
-    from sqlobod.output.tables import Record
+    from sqlobod.report.result import Result
+    from sqlobod.report.tables import Record
 
 FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -27,6 +27,13 @@ def report_options(command: Command) -> Command:
         click.option("--html", type=FILE, help="Write a report that opens offline in a browser."),
         click.option("--rows-table", metavar="NAME", help="Keep the suspect cells in this table."),
         click.option("--rows", type=FILE, help="Write the suspect cells to a .csv or .parquet."),
+        click.option(
+            "--top",
+            type=click.IntRange(1),
+            default=10,
+            metavar="N",
+            help="Findings to show.  [default: 10]",
+        ),
         format_option,
     ):
         command = option(command)
@@ -36,6 +43,7 @@ def report_options(command: Command) -> Command:
 @dataclass
 class Report:
     output_format: str
+    top: int
     rows: Path | None
     rows_table: str | None
     html: Path | None
@@ -44,7 +52,7 @@ class Report:
     @classmethod
     def take(cls, options: dict[str, Any], source: str, db: str | None) -> "Report":
         """Take its flags out of `options`, and refuse now what could not be written later."""
-        from sqlobod.output.spreadsheet import check_rows_path
+        from sqlobod.report.spreadsheet import check_rows_path
 
         report = cls(**{each.name: options.pop(each.name) for each in fields(cls)})
         if report.rows:
@@ -66,11 +74,11 @@ class Report:
         return [value for value in vars(self).values() if isinstance(value, Path)]
 
     def deliver(self, result: "Result", db: str | None) -> None:
-        from sqlobod.output.result import FINDING_COLUMNS
-        from sqlobod.output.terminal import result_lines
+        from sqlobod.report.result import FINDING_COLUMNS
+        from sqlobod.report.terminal import result_lines
 
         for path in self.paths:  # all of them, before any is written
-            check_output(path, result._inputs)
+            check_output(path, result.outcome.inputs)
         if self.html:
             result.to_html(self.html, self.mask)
         if self.rows:
@@ -81,12 +89,12 @@ class Report:
         if self.output_format == "json":
             click.echo(result.to_json())
         elif self.output_format == "csv":
-            print_csv(result._findings(), FINDING_COLUMNS)
+            print_csv(result.records(), FINDING_COLUMNS)
         else:
-            say(result_lines(result))
+            say(result_lines(result.outcome, self.top))
 
 
 def print_csv(records: "list[Record]", columns: tuple[str, ...]) -> None:
-    from sqlobod.output.spreadsheet import write_records
+    from sqlobod.report.spreadsheet import write_records
 
     write_records(records, columns, sys.stdout.buffer)

@@ -1,5 +1,6 @@
 """Rendering: a template, with one dialect's macros and limits, becomes a statement."""
 
+from collections.abc import Iterable
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -32,16 +33,26 @@ class Dialect:
             bytecode_cache=FileSystemBytecodeCache(pattern="sqlobod-%s.cache"),
         )
         self._jinja.globals.update(helpers, sql=self.sql)
+        self._jinja.filters["fields"] = _fields
         for layer in ("standard", *LAYERS[name]):
-            module = self._jinja.get_template(f"dialects/{layer}.sql").module
-            vars(self.sql).update({k: v for k, v in vars(module).items() if not k.startswith("_")})
+            vars(self.sql).update(self.macros(f"dialects/{layer}"))
 
     def render(self, template: str, /, **context: Any) -> str:
         text = self._jinja.get_template(f"{template}.sql").render(context)
         return text.strip()
 
+    def macros(self, template: str) -> dict[str, Any]:
+        """The macros that a template defines, by name."""
+        module = self._jinja.get_template(f"{template}.sql").module
+        return {name: macro for name, macro in vars(module).items() if not name.startswith("_")}
+
     def quote(self, *parts: str) -> str:
         return ".".join(str(self.sql.quote(part)) for part in parts)
+
+
+def _fields(items: Iterable[object], names: Iterable[str]) -> list[tuple[Any, ...]]:
+    """Objects as the rows of a literal table."""
+    return [tuple(getattr(item, name) for name in names) for item in items]
 
 
 @cache

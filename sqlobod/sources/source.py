@@ -23,9 +23,7 @@ class Source:
     notices: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)  # all that the job reads, and may not replace
     reads: int = 0
-    # What the job's workspace holds of it: copies by relation, and counts with their features' ids.
-    copies: dict[str, str] = field(default_factory=dict)
-    scans: dict[str, list[int]] = field(default_factory=dict)
+    copies: dict[str, str] = field(default_factory=dict)  # in the job's workspace, by relation
 
     def read(self) -> str:
         """What follows FROM in a query on the source. Templates call it once for each pass."""

@@ -1,2 +1,0 @@
-{# The combinations that have an outlier. #}
-SELECT DISTINCT combination FROM {{ outliers }} ORDER BY combination

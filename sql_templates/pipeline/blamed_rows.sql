@@ -1,0 +1,1 @@
+SELECT * FROM {{ suspects }} WHERE flagged_row IN (SELECT flagged_row FROM {{ blamed }})

@@ -1,0 +1,1 @@
+SELECT DISTINCT rule_id FROM {{ outliers }}

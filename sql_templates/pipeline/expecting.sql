@@ -1,0 +1,1 @@
+SELECT DISTINCT place FROM {{ blamed }} WHERE expected_number IS NOT NULL

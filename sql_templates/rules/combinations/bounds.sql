@@ -1,0 +1,118 @@
+{# Over combination.sql. A group is a step of the target's grid, so distances are in steps. #}
+{% import "macros/groups.sql" as groups %}
+{% import "macros/values.sql" as value %}
+{% import "rules/combinations/combination.sql" as combination %}
+{% set fewest = 8 %} {# numbers in a context, for its middle half to mean anything #}
+
+{% macro _beyond(x, context="") -%}
+    {{ sql.greatest([0, "%slow - %s" % (context, x), "%s - %shigh" % (x, context)]) }}
+{%- endmacro %}
+
+{# The odds that a number is wrong are even at `reach` from the middle half of its context. #}
+{% macro _odds(x, most, context="") -%}
+    {{ sql.least(["POWER(%s / %sreach, 2)" % (_beyond(x, context), context), most]) }}
+{%- endmacro %}
+
+{% macro describe(rules, counts) %}
+WITH {{ groups.fitted("fitted", rules, {"padding": "float", "width": "integer"}) }},
+
+running AS (
+    SELECT
+        counts.*,
+        {{ sql.whole("SUM(n) OVER whole") }} AS total,
+        {{ sql.whole("SUM(CASE WHEN value_number IS NULL THEN 0 ELSE n END) OVER whole") }} AS numbers,
+        {{ sql.whole("SUM(n) OVER rising") }} AS so_far,
+        ROW_NUMBER() OVER rising AS place
+    FROM {{ counts }} AS counts
+    WINDOW
+        whole AS ({{ groups.by_context }}),
+        rising AS (
+            {{ groups.by_context }}
+            ORDER BY CASE WHEN value_number IS NULL THEN 1 ELSE 0 END, value_number,
+                CASE WHEN value_text IS NULL THEN 1 ELSE 0 END, value_text
+        )
+),
+
+middles AS (
+    SELECT
+        running.*,
+        MIN(CASE WHEN 4 * so_far > numbers THEN value_number END) OVER whole AS low,
+        MIN(CASE WHEN 4 * so_far >= 3 * numbers THEN value_number END) OVER whole AS high
+    FROM running
+    WINDOW whole AS ({{ groups.by_context }})
+),
+
+value_counts AS (
+    SELECT rule_id, value_text, value_number, {{ sql.whole("SUM(n)") }} AS value_n
+    FROM {{ counts }} AS counts
+    GROUP BY rule_id, value_text, value_number
+)
+
+SELECT
+    middles.*, value_n,
+    CASE
+        WHEN {{ groups.is_missing("first") }} OR width = 3 AND {{ groups.is_missing("second") }} THEN NULL
+        {# Where most numbers are zero, they say nothing of the size of the others. #}
+        WHEN numbers >= {{ fewest }} AND (low <> 0 OR high <> 0) THEN high - low + padding
+    END AS spread,
+    CASE WHEN middles.value_number IS NOT NULL THEN {{ _beyond("middles.value_number") }} END AS beyond
+FROM middles
+JOIN fitted ON fitted_id = middles.rule_id
+JOIN value_counts ON value_counts.rule_id = middles.rule_id
+    AND {{ value.agree("value_counts", "middles", ["value"]) | trim }}
+{% endmacro %}
+
+{% macro judge(rules, described) %}
+WITH {{ groups.fitted("fitted", rules, {"max_distance": "float", "far_rate": "float", "most_odds": "float"}) }},
+
+reached AS (
+    SELECT described.*, max_distance * spread AS reach, far_rate, most_odds
+    FROM {{ described }} AS described
+    JOIN fitted ON fitted_id = rule_id
+),
+
+crowded AS (
+    SELECT
+        reached.*,
+        {# Far numbers that gather in one context are a second cluster there. #}
+        CASE WHEN SUM(CASE WHEN beyond > reach THEN n ELSE 0 END) OVER whole
+            > 4 + 2 * far_rate * numbers + 3 * SQRT(far_rate * numbers) THEN 1 ELSE 0 END AS is_crowded,
+        MIN(CASE WHEN beyond <= reach THEN lowest END) OVER whole AS usual_low,
+        MAX(CASE WHEN beyond <= reach THEN highest END) OVER whole AS usual_high
+    FROM reached
+    WINDOW whole AS ({{ groups.by_context }})
+)
+
+SELECT
+{{ groups.judged(
+    total="total", value_n="value_n", home_n="value_n", is_usual="CASE WHEN place = 1 THEN 1 ELSE 0 END",
+    usual_n="numbers", usual_low="usual_low", usual_high="usual_high", low="low", high="high",
+    reach="CASE WHEN is_crowded = 0 THEN reach END",
+    is_cluster="CASE WHEN beyond > reach THEN is_crowded ELSE 0 END",
+    new_score=0,
+    score="CASE WHEN is_crowded = 0 AND beyond > 0 AND reach > 0 THEN %s ELSE 0 END" % groups.score(_odds("value_number", "most_odds")),
+) }}
+FROM crowded
+{% endmacro %}
+
+{% macro score(rule, at) -%}
+    {%- set x, context = rule.target.observed_number, at.context ~ "." -%}
+    {%- set unseen -%}
+            CASE
+                WHEN {{ x }} IS NOT NULL AND {{ context }}reach IS NOT NULL
+                    THEN {{ groups.score(_odds(x, sql.literal(rule.most_odds), context)) }}
+                WHEN {{ rule.target.text }} IS NULL THEN 0
+                ELSE {{ context }}new_score
+            END
+    {%- endset -%}
+    {{ combination.looked_up(rule, at, unseen) }}
+{%- endmacro %}
+
+{# Another context mends the row only if other rows have such a number. #}
+{% macro against(rule, feature, at) -%}
+    CASE WHEN probe_value_number IS NOT NULL
+    {%- if feature != rule.target %} AND {{ at.value }}.value_n > 2 * COALESCE({{ at.own }}.n, 0){% endif %}
+ THEN {{ combination.surprise(rule, at) }} END
+{%- endmacro %}
+
+{% macro finding(rule, feature, at) %}'{{ "out_of_range" if feature == rule.target else "contradiction" }}'{% endmacro %}

@@ -1,0 +1,85 @@
+{# Over combination.sql. rules/combinations/noise.py explains the verdict, and fits its numbers. #}
+{% import "macros/groups.sql" as groups %}
+{% import "rules/combinations/contexts.sql" as contexts %}
+{% import "rules/combinations/combination.sql" as combination %}
+
+{% macro describe(rules, counts) %}
+WITH {{ contexts.in_context(counts) }},
+
+{{ groups.fitted("sizes", rules, {"source_rows": "integer", "width": "integer"}) }},
+
+classed AS (
+    SELECT
+        known.*,
+        {{ groups.ratio("value_n", "source_rows") }} AS share,
+        CASE
+            WHEN {{ groups.is_missing("first") }} OR width = 3 AND {{ groups.is_missing("second") }} THEN NULL
+            WHEN {{ groups.is_missing("value") }} THEN 'missing'
+            WHEN place = 1 THEN 'usual'
+            WHEN 2 * (home_n - CASE WHEN 4 * n > usual_n THEN n ELSE 0 END) > value_n - n THEN 'swapped'
+            ELSE 'stray'
+        END AS dissent
+    FROM known
+    JOIN sizes ON fitted_id = rule_id
+)
+
+SELECT
+    classed.*,
+    {# The share of the table's rows whose value would show as a swap here. #}
+    1 - MAX(CASE WHEN place = 1 THEN share END) OVER ({{ groups.by_context }}) AS others,
+    {{ sql.whole("SUM(n) OVER (%s, dissent)" % groups.by_context) }} AS dissent_n
+FROM classed
+{% endmacro %}
+
+{% macro _most_by_chance(mean) %}1 + 1.25 * {{ mean }} + 3 * SQRT({{ mean }}){% endmacro %}
+
+{% macro judge(rules, described) %}
+WITH {{ sql.literal_table("noise", {
+    "fitted_id": "integer", "fitted_dissent": "text", "rate": "float", "chance": "float", "odds": "float", "max_share": "float",
+}, rules[0].noise_rows(rules)) }},
+
+new_groups AS (
+    SELECT fitted_id AS new_id, MIN(odds) AS new_odds, SUM(rate) AS noise_rate
+    FROM noise
+    WHERE fitted_dissent <> 'missing'
+    GROUP BY fitted_id
+),
+
+weighed AS (
+    SELECT
+        described.*,
+        CASE
+            WHEN fitted_id IS NULL OR dissent <> 'missing' AND 2 * n > usual_n THEN 0
+            WHEN dissent_n <= {{ _most_by_chance("rate * total * CASE dissent WHEN 'swapped' THEN others ELSE 1 END") }}
+                AND n <= {{ _most_by_chance("rate * total * COALESCE(chance, share)") }}
+                THEN {{ sql.greatest(["odds", "max_share * total / n"]) }}
+            ELSE max_share * total / n
+        END AS odds
+    FROM {{ described }} AS described
+    LEFT JOIN noise ON fitted_id = rule_id AND fitted_dissent = dissent
+),
+
+cleared AS (
+    SELECT
+        weighed.*,
+        SUM(CASE WHEN odds <= 1 AND dissent <> 'missing' THEN n ELSE 0 END) OVER ({{ groups.by_context }}) AS right_n
+    FROM weighed
+)
+
+SELECT
+{{ groups.judged(
+    total="total", value_n="value_n", home_n="home_n", is_usual="CASE WHEN place = 1 THEN 1 ELSE 0 END",
+    usual_text="usual_text", usual_number="usual_number", usual_n="usual_n",
+    sureness="usual_n / (NULLIF(right_n, 0) + noise_rate)",
+    is_cluster="CASE WHEN dissent = 'stray' AND n > 4 AND 50 * n <= total THEN 1 ELSE 0 END",
+    new_score="CASE WHEN dissent IS NOT NULL AND usual_n > 1 THEN %s ELSE 0 END" % groups.score("new_odds"),
+    score=groups.score("odds"),
+) }}
+FROM cleared
+LEFT JOIN new_groups ON new_id = rule_id
+{% endmacro %}
+
+{% macro finding(rule, feature, at) -%}
+    {%- if feature.presence %}CASE {{ feature.observed_number }} WHEN 0 THEN 'missing' ELSE 'contradiction' END
+    {%- else %}{{ combination.finding(rule, feature, at) }}{% endif %}
+{%- endmacro %}

@@ -1,0 +1,113 @@
+"""From suspect rows to the table of violations: which cell is wrong, and what it should be."""
+
+from dataclasses import dataclass, field
+
+from sqlobod.database import Column, DuckDatabase, Kind, Workspace
+from sqlobod.pipeline.evidence import cells_of, evidence
+from sqlobod.pipeline.find import Suspects
+from sqlobod.profiling.intervals import bin_labels
+from sqlobod.sources import Source
+from sqlobod.storage.definition import Definition
+from sqlobod.storage.groups import GROUPS
+
+# All three are logs of odds.
+ONE_CAUSE = 4.0  # that two broken rules have one cause, not two
+TARGET_LEAN = 0.7  # that the target is wrong, rather than a column which decides it
+TIE = 0.05
+PROMISE = 0.9  # how sure a rule must be to name the right value
+NOTABLE_GROUPS = 2500  # of each rule, to draw and to list
+
+BLAMED = (
+    dict.fromkeys(("flagged_row", "rule_id", "place"), Kind.INTEGER)
+    | {"score": Kind.FLOAT, "kind": Kind.TEXT, "is_decided": Kind.INTEGER}
+    | {"expected_text": Kind.TEXT, "expected_number": Kind.FLOAT}
+    | {
+        name: GROUPS[name]
+        for name in (
+            "n",
+            "total",
+            "usual_n",
+            "usual_text",
+            "usual_number",
+            "usual_low",
+            "usual_high",
+        )
+    }
+)
+SPELLINGS = {"place": Kind.INTEGER, "number": Kind.FLOAT, "typed": Kind.TEXT}
+
+
+@dataclass
+class Violations:
+    """What a job found. It lives in a private DuckDB, so the user's database can be left clean."""
+
+    store: Workspace
+    table: str  # pipeline/violations.sql: one line for each wrong cell
+    rows: str  # the rows that have one, as `Suspects` has them
+    notable_groups: str
+    keys: dict[str, Column]  # by their names in those tables
+    rows_checked: int
+    new_data: bool
+    unjudged: dict[int, int] = field(default_factory=dict)  # rows, by rule id
+    out_of_range: dict[str, int] = field(default_factory=dict)  # rows, by column
+
+
+def blame(suspects: Suspects, groups: str, source: Source, workspace: Workspace) -> Violations:
+    """`groups` is in the workspace."""
+    origin, tests, model = workspace.database, suspects.tests, suspects.tests.model
+    cells = cells_of(model, (test.rule for test in tests.all))
+    query = evidence(
+        tests, origin.dialect, cells, suspects.table, groups, new_data=suspects.new_data
+    )
+    blamed = workspace.step(
+        "pipeline/blame",
+        evidence=workspace.keep("evidence", query),
+        cells=cells,
+        cut=model.cut,
+        one_cause=ONE_CAUSE,
+        target_lean=TARGET_LEAN,
+        tie=TIE,
+        promise=PROMISE,
+    )
+    store = Workspace(DuckDatabase.scratch())
+    store.database.show_sql = origin.show_sql
+    spellings = _spellings(model, blamed, source, workspace, store)
+
+    def land(label: str, template: str, schema: dict[str, Kind], **context: object) -> str:
+        return store.land(label, origin, origin.render(template, **context), schema)
+
+    numbered = {"flagged_row": Kind.INTEGER} | suspects.schema
+    rows = land("rows", "pipeline/blamed_rows", numbered, suspects=suspects.table, blamed=blamed)
+    notable = {"groups": groups, "columns": GROUPS, "cut": model.cut, "most": NOTABLE_GROUPS}
+    table = store.step(
+        "pipeline/violations",
+        blamed=land("blamed", "statements/all_rows", BLAMED, source=blamed),
+        rows=rows,
+        spellings=spellings,
+        keys=suspects.keys,
+        rules=[test.rule for test in tests.all],
+        features={model.features.index(f): f for f in tests.observer.features},
+        bin_labels=bin_labels,
+    )
+    return Violations(
+        store,
+        table,
+        rows,
+        land("groups", "pipeline/notable", GROUPS, **notable),
+        suspects.keys,
+        suspects.rows_checked,
+        suspects.new_data,
+        suspects.unjudged,
+        suspects.out_of_range,
+    )
+
+
+def _spellings(
+    model: Definition, blamed: str, source: Source, workspace: Workspace, store: Workspace
+) -> str:
+    """How the file writes each number or date that is expected, where some row has it."""
+    places = {place for (place,) in workspace.fetch("pipeline/expecting", blamed=blamed)}
+    typed = {p: f for p, f in enumerate(model.features) if f.column.typed_as and p in places}
+    context = {"features": typed, "blamed": blamed, "source": source, "schema": SPELLINGS}
+    query = workspace.database.render("pipeline/spellings", **context)
+    return store.land("spellings", workspace.database, query, SPELLINGS)

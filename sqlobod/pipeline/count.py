@@ -1,0 +1,129 @@
+"""Counting every row of the source: into groups for some rules, and as a tally for the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlobod.database import Kind
+from sqlobod.database.dialect import Dialect
+from sqlobod.errors import SqlobodError
+from sqlobod.pipeline.observe import Observer
+from sqlobod.pipeline.plan import plan_scans
+from sqlobod.profiling import Feature
+from sqlobod.profiling.features import parts_of
+from sqlobod.progress import notice, step
+from sqlobod.rules import Condition, Counted
+from sqlobod.rules.decided import ruling
+from sqlobod.rules.learning import Learning
+from sqlobod.sources import Source
+from sqlobod.storage.definition import Definition
+
+MAX_GROUPS = 50_000_000
+TALLIES_A_PASS = 700  # each takes two columns, and PostgreSQL allows 1,600
+
+
+@dataclass(frozen=True)
+class Scan:
+    """One GROUP BY over the source. The groups of its rules are rolled up from its own."""
+
+    rules: Sequence[Counted]
+    table: str = ""
+
+    @property
+    def features(self) -> list[Feature]:
+        return list(dict.fromkeys(feature for rule in self.rules for feature in rule.features))
+
+    @property
+    def parts(self) -> dict[str, Kind]:
+        return parts_of(self.features)
+
+    @property
+    def on_grids(self) -> list[Feature]:
+        return list(dict.fromkeys(feature.exact for feature in self.features if feature.grid))
+
+    def query(self, model: Definition, dialect: Dialect, rows: str, fingerprinted: bool) -> str:
+        observed = Observer(model, dialect).add_features(self.features).sql(rows)
+        context = {"observed": observed, "scan": self, "fingerprinted": fingerprinted}
+        return dialect.render("pipeline/scan", **context)
+
+
+def count(model: Definition, learning: Learning) -> tuple[Definition, str, list[Scan]]:
+    """The model with its conditions tallied, the workspace's table of counts, and the scans."""
+    source, workspace = learning.source, learning.workspace
+    database, sql = source.database, source.database.dialect.sql
+    plan = plan_scans(model.counted, learning.sample, sql.scan_cells)
+    notice(f"Rules to count: {len(model.learnt)}. Scans planned: {len(plan)}.")
+    scans, groups = [], 0
+    for done, scan in enumerate(map(Scan, plan)):
+        step("Counting", done, len(plan))
+        query = scan.query(model, database.dialect, source.read(), fingerprinted=True)
+        ends = [f"{f.alias}__{end}" for f in scan.on_grids for end in ("lowest", "highest")]
+        schema = scan.parts | dict.fromkeys(ends, Kind.FLOAT)
+        schema |= {"fingerprint": Kind(sql.fingerprint_kind), "n": Kind.INTEGER}
+        with database.tuned(sql.scan_tuning):
+            scans.append(replace(scan, table=workspace.land("scan", database, query, schema)))
+        groups += workspace.fetch("statements/row_count", rows=scans[-1].table)[0][0]
+        if groups > MAX_GROUPS:
+            raise SqlobodError(
+                f"The counts have passed the limit of {MAX_GROUPS:,} groups. Leave out a column "
+                f"with very many values, such as one of {sorted({f.name for f in scan.features})}."
+            )
+    counts = workspace.keep("counts", rolled_up(scans, workspace.database.dialect))
+    return _with_decided_rows(_tallied(model, source), source), counts, scans
+
+
+def rolled_up(scans: Sequence[Scan], dialect: Dialect) -> str:
+    """The SELECT of every rule's counts."""
+    rollups = [(rule, scan.table) for scan in scans for rule in scan.rules]
+    return dialect.render("pipeline/counts", rollups=rollups)
+
+
+def extents(model: Definition, source: Source) -> dict[str, tuple[float, float]]:
+    """The lowest and highest number of each ordered column that is counted."""
+    ordered = dict.fromkeys(f.exact for rule in model.counted for f in rule.features if f.ordered)
+    if not ordered:
+        return {}
+    database = source.database
+    observed = Observer(model, database.dialect).add_features(ordered).sql(source.read())
+    (ends,) = database.fetch(
+        database.render("pipeline/extents", observed=observed, features=ordered)
+    )
+    found = zip(ordered, ends[::2], ends[1::2], strict=True)
+    return {feature.alias: (low, high) for feature, low, high in found if low is not None}
+
+
+def _tallied(model: Definition, source: Source) -> Definition:
+    database, rules = source.database, list(model.learnt)
+    conditions = [rule for rule in rules if isinstance(rule, Condition) and not rule.skipped]
+    alone = [rule for rule in conditions if not rule.across_rows]
+    for some in database.batches(alone, TALLIES_A_PASS):
+        observer = Observer(model, database.dialect).add_rules(some)
+        tallies = _tally(observer, [rule.flag for rule in some], source)
+        for rule, (obeyed, broken) in zip(some, tallies, strict=True):
+            rules[rule.id] = rule.tallied(obeyed, broken)
+    for rule in (rule for rule in conditions if rule.across_rows):
+        observed = Observer(model, database.dialect).add_features(rule.features).sql(source.read())
+        own = rule.sql(database.dialect).tally(rule, "observed")
+        ((obeyed, broken),) = database.fetch(f"WITH {observed}\n{own}")
+        rules[rule.id] = rule.tallied(int(obeyed or 0), int(broken or 0))
+    return replace(model, learnt=rules)
+
+
+def _with_decided_rows(model: Definition, source: Source) -> Definition:
+    known = [(str(d), own) for d in model.decisions if (own := ruling(d, model.features))]
+    rows = {}
+    for some in source.database.batches(known, TALLIES_A_PASS):
+        observer = Observer(model, source.database.dialect)
+        flags = [f"decision_{place}__covers" for place in range(len(some))]
+        for flag, (_, own) in zip(flags, some, strict=True):
+            observer.add_rulings(flag, [own])
+        tallies = _tally(observer, flags, source)
+        rows |= {name: covered for (name, _), (_, covered) in zip(some, tallies, strict=True)}
+    return replace(model, decided_rows=rows)
+
+
+def _tally(observer: Observer, flags: list[str], source: Source) -> list[tuple[int, int]]:
+    """For each flag, the rows in which it is 0 and those in which it is 1."""
+    database, observed = source.database, observer.sql(source.read())
+    (row,) = database.fetch(database.render("pipeline/tally", observed=observed, flags=flags))
+    ones = [int(each or 0) for each in row[1::2]]
+    return [(int(judged) - own, own) for judged, own in zip(row[::2], ones, strict=True)]

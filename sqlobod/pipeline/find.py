@@ -1,0 +1,129 @@
+"""The one pass that finds the rows which may break a rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from sqlobod.database import Column, Kind, Workspace
+from sqlobod.database.literals import in_runs
+from sqlobod.pipeline.label import Labeller, carried_keys, key_kind, keys_of
+from sqlobod.pipeline.learn import Learnt
+from sqlobod.pipeline.testing import Tests
+from sqlobod.progress import step
+from sqlobod.rules import Condition, Counted, Rule
+from sqlobod.sources import Source
+from sqlobod.storage.groups import KEYS
+
+
+@dataclass
+class Suspects:
+    """Rows in the workspace: each has a `flagged_row`, its keys, and all that `tests` observe."""
+
+    table: str
+    schema: dict[str, Kind]
+    keys: dict[str, Column]
+    tests: Tests
+    rows_checked: int
+    new_data: bool = False
+    unjudged: dict[int, int] = field(default_factory=dict)  # rows, by rule id
+    out_of_range: dict[str, int] = field(default_factory=dict)  # rows, by column
+
+
+def among_fitted_rows(learnt: Learnt, source: Source, workspace: Workspace) -> Suspects:
+    """Every fitted row is in a known group, so it is enough to look for the few outliers."""
+    step("Finding the rows")
+    model, dialect = learnt.model, source.database.dialect
+    tests = Tests(model, dialect, list(filter(_can_tell, model.rules)))
+    for scan in learnt.scans:  # it may hold a column that only a skipped rule has
+        tests.observer.add_features(scan.features)
+    keys, carried, schema = _carried(tests, source)
+    flags = [rule.flag for rule in model.conditions if rule.obeyed < rule.rows or not rule.rows]
+    fingerprints = list(_fingerprints(learnt, tests, workspace))
+    tables = []
+    for run in list(in_runs(fingerprints, dialect.sql.max_literals)) or [[]]:
+        known = [
+            (learnt.scans[place].parts, [fingerprint for _, fingerprint in own])
+            for place, own in groupby(run, itemgetter(0))
+        ]
+        observed = tests.observer.sql(source.read(), carried)
+        context = {"observed": observed, "columns": schema, "flags": flags, "fingerprints": known}
+        query = dialect.render("pipeline/suspects", **context)
+        tables.append(workspace.land("suspects", source.database, query, schema))
+    if tables[1:]:
+        context = {"tables": tables, "columns": schema, "observed": tests.observer.schema}
+        tables = [workspace.step("pipeline/rounds", **context)]
+    table = workspace.step("pipeline/numbered", suspects=tables[0])
+    return Suspects(table, schema, keys, tests, model.rows)
+
+
+def among_new_rows(labeller: Labeller, source: Source, workspace: Workspace) -> Suspects:
+    step("Finding the rows")
+    model, tests, sql = labeller.model, labeller.tests, labeller.dialect.sql
+    source.settle(workspace, [feature.column for feature in model.read])
+    keys, carried, schema = _carried(tests, source)
+    ranged = [feature for feature in tests.observer.features if feature.alias in model.extents]
+    conditions = [f"{test.name} IS NULL" for test in tests.all] + [
+        "{} NOT BETWEEN {} AND {}".format(f.number, *map(sql.literal, model.extents[f.alias]))
+        for f in ranged
+    ]
+    labels = labeller.query(source.read(), carried, details=True)
+    context = {"labels": labels, "columns": schema, "keys": keys, "conditions": conditions}
+    query = source.database.render("pipeline/coverage", **context)
+    totals = [*(f"total_{place + 1}" for place in range(len(conditions))), "copies"]
+    counted = schema | dict.fromkeys(("label", *totals), Kind.INTEGER)
+    covered = workspace.land("coverage", source.database, query, counted)
+    ((*counts, rows),) = workspace.fetch("pipeline/totals", covered=covered, totals=totals)
+    unjudged = zip(tests.all, counts, strict=False)
+    outside = zip(ranged, counts[len(tests.all) :], strict=True)
+    return Suspects(
+        workspace.step("pipeline/flagged", covered=covered, columns=schema),
+        schema,
+        keys,
+        tests,
+        rows,
+        new_data=True,
+        unjudged={test.id: n for test, n in unjudged if n},
+        out_of_range={feature.name: n for feature, n in outside if n},
+    )
+
+
+def _can_tell(rule: Rule) -> bool:
+    """A condition that no fitted row breaks matters only if it speaks for the cells that obey it."""
+    return not isinstance(rule, Condition) or not 0 < rule.rows == rule.obeyed or rule.support > 0
+
+
+def _carried(
+    tests: Tests, source: Source
+) -> tuple[dict[str, Column], dict[str, str], dict[str, Kind]]:
+    """A suspect's keys, the SQL that reads those and its values as typed, and all its columns."""
+    keys, sql = keys_of(tests.model, source.key), tests.dialect.sql
+    features = (feature for feature in tests.observer.features if feature.column.typed_as)
+    typed = {feature.typed: str(sql.column(feature.column.typed_as)) for feature in features}
+    schema = {name: key_kind(key) for name, key in keys.items()} | dict.fromkeys(typed, Kind.TEXT)
+    return keys, carried_keys(keys, tests.dialect) | typed, schema | tests.observer.schema
+
+
+def _fingerprints(learnt: Learnt, tests: Tests, workspace: Workspace) -> Iterator[tuple[int, Any]]:
+    """The place of a scan, and the fingerprint of one of its groups that lies in an outlier."""
+    outliers = workspace.step("pipeline/outliers", groups=learnt.groups, cut=learnt.model.cut)
+    broken = {rule_id for (rule_id,) in workspace.fetch("pipeline/broken", outliers=outliers)}
+    broken &= {test.id for test in tests.counted}
+    for place, scan in enumerate(learnt.scans):
+        if rules := [_as_judged(rule) for rule in scan.rules if rule.id in broken]:
+            context = {"scan": scan.table, "outliers": outliers, "rules": rules}
+            found = workspace.fetch("pipeline/fingerprints", **context)
+            yield from ((place, fingerprint) for (fingerprint,) in found)
+
+
+def _as_judged(rule: Counted) -> tuple[Counted, dict[str, Kind], dict[str, Kind]]:
+    """The rule, with the names of its values in a scan and among the judged groups."""
+    slots = [*zip(("first", "second"), rule.context, strict=False), ("value", rule.target)]
+    own = {name: kind for _, feature in slots for name, kind in feature.parts.items()}
+    judged = (
+        f"{slot}_{'text' if kind == Kind.TEXT else 'number'}"
+        for slot, feature in slots
+        for kind in feature.parts.values()
+    )
+    return rule, own, {name: KEYS[name] for name in judged}

@@ -1,0 +1,99 @@
+"""The SELECT that labels rows. It needs no connection, so jobs, views and exports all share it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from sqlobod.database import Column, Kind
+from sqlobod.database.dialect import Dialect
+from sqlobod.errors import SqlobodError
+from sqlobod.pipeline.testing import Tests
+from sqlobod.profiling import Feature
+from sqlobod.sources import Source
+from sqlobod.storage.definition import Definition
+
+
+@dataclass
+class Labeller:
+    model: Definition  # whose features read the columns of the rows at hand
+    dialect: Dialect
+    key: Sequence[Column]
+    groups: str  # what follows FROM to read the judged groups
+
+    @cached_property
+    def tests(self) -> Tests:
+        return Tests(self.model, self.dialect, self.model.rules)
+
+    @property
+    def keys(self) -> dict[str, Column]:
+        return keys_of(self.model, self.key)
+
+    def predictions(self, rows: str, in_order: bool = False) -> str:
+        """Each row's key, label and score. `rows` follows FROM."""
+        names = dict(zip(self.keys, key_names(self.keys, ("label", "score")), strict=True))
+        sortable = [place for place, key in enumerate(self.key, 1) if key.kind != Kind.OTHER]
+        carried = carried_keys(self.keys, self.dialect)
+        return self.query(rows, carried, outputs=names, order=sortable if in_order else ())
+
+    def query(self, rows: str, carried: dict[str, str], **options: Any) -> str:
+        """pipeline/labels.sql. `carried` names more SQL over the rows, to keep."""
+        tests = self.tests
+        defaults = {"details": False, "flagged_only": False, "order": ()}
+        return self.dialect.render(
+            "pipeline/labels",
+            observed=tests.observer.sql(rows, carried),
+            tests=tests,
+            stacked=tests.joins > self.dialect.sql.max_query_joins,
+            groups=self.groups,
+            cut=self.model.cut,
+            **defaults | {"outputs": {name: name for name in carried}} | options,
+        )
+
+
+def keys_of(model: Definition, key: Sequence[Column]) -> dict[str, Column]:
+    """What identifies a row, by its SQL name: its key or, failing that, the columns that are read."""
+    columns = key or [feature.column for feature in model.read]
+    return {f"key_{place}": column for place, column in enumerate(columns)}
+
+
+def carried_keys(keys: dict[str, Column], dialect: Dialect) -> dict[str, str]:
+    """The SQL that reads each key: as it was typed, and in a type that can be grouped."""
+    sql = dialect.sql
+    fields = {name: str(sql.column(key.typed_as or key.field)) for name, key in keys.items()}
+    odd = {name: key for name, key in keys.items() if key.kind == Kind.OTHER}
+    return fields | {name: sql.groupable(fields[name], k.type.lower()) for name, k in odd.items()}
+
+
+def key_names(keys: dict[str, Column], taken: Sequence[str]) -> list[str]:
+    """The keys' names in an output that has the columns `taken` too."""
+    return [f"source_{k.name}" if k.name.lower() in taken else k.name for k in keys.values()]
+
+
+def key_kind(key: Column) -> Kind:
+    return Kind.TEXT if key.typed_as else key.kind
+
+
+def bound(model: Definition, source: Source) -> Definition:
+    """The model, reading its columns from this source."""
+    read = {feature.alias: rebound(feature, source) for feature in model.read}
+    return replace(model, features=[read.get(f.alias, f) for f in model.features])
+
+
+def rebound(feature: Feature, source: Source) -> Feature:
+    """The feature, reading its column from this source. A missing or retyped one is an error."""
+    fitted, column = feature.column, source.column(feature.name)
+    kind = fitted.kind if column.type == "null" else column.kind
+    if _family(kind) != _family(fitted.kind):
+        raise SqlobodError(
+            f"Column {column.name!r} was {fitted.type} when the model was fitted, and is "
+            f"{column.type} in {source.name}. Cast it back, or fit the model again."
+        )
+    column = replace(column, name=fitted.name, kind=kind, plain_cast=fitted.plain_cast)
+    return replace(feature, column=column)
+
+
+def _family(kind: Kind) -> str:
+    if kind.temporal:
+        return "date" if kind == Kind.DATE else "timestamp"
+    return "number" if kind.ordered else "text" if kind != Kind.OTHER else "other"

@@ -1,0 +1,122 @@
+"""From a source to a model: propose rules, count every row, and judge the counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlobod.database import Kind, Workspace
+from sqlobod.errors import SqlobodError, unknown
+from sqlobod.pipeline.count import Scan, count
+from sqlobod.pipeline.judge import judge
+from sqlobod.profiling import Feature, Skipped, features_of
+from sqlobod.rules import KINDS, Rule
+from sqlobod.rules.learning import Learning
+from sqlobod.settings import Settings
+from sqlobod.sources import Source
+from sqlobod.storage.definition import Definition
+
+MAX_COLUMNS = 750  # each takes up to two columns of the sample, and PostgreSQL allows 1,600
+
+
+@dataclass
+class Learnt:
+    model: Definition
+    groups: str  # the workspace's table of judged groups
+    scans: list[Scan]  # the counts that those were rolled up from
+
+
+def learn(learning: Learning) -> Learnt:
+    model, counts, scans = count(propose(learning), learning)
+    model, groups = judge(model, counts, learning.workspace)
+    return Learnt(model, groups, scans)
+
+
+def propose(learning: Learning) -> Definition:
+    """A model whose rules the sample suggests. Nothing is counted yet."""
+    source, settings = learning.source, learning.settings
+    for kind in _kinds(settings):
+        proposed = enumerate(kind.propose(learning), len(learning.rules))
+        learning.rules += [replace(rule, id=number) for number, rule in proposed]
+    excluded = source.names(settings.exclude)
+    return Definition(
+        settings,
+        columns=tuple(column.name for column in source.columns),
+        features=[
+            feature
+            for feature in features_of(source.columns)
+            if feature.column.kind != Kind.OTHER and feature.name not in excluded
+        ],
+        learnt=learning.rules,
+        binned=learning.binned,
+        skipped=learning.skipped,
+        rows=learning.sample.source_rows,
+    )
+
+
+def start(
+    source: Source, workspace: Workspace, settings: Settings, earlier: Sequence[Rule] = ()
+) -> Learning:
+    """Sort the source's columns into those that rules may watch, and those that are left out."""
+    asked = [*(settings.combinations or ()), *settings.always, *(rule.columns for rule in earlier)]
+    needed = {name for group in asked for name in source.names(group)}
+    excluded, only = source.names(settings.exclude), source.names(settings.columns)
+    ignored = {source.names(group) for group in settings.ignore}
+    learning = Learning(source, workspace, settings, [], [], [], [], earlier)
+    readable: dict[str, Feature] = {}
+    for feature in features_of(source.columns):
+        column, name = source.column(feature.name), feature.name  # two of one name are refused
+        if reason := _unreadable(feature, excluded):
+            if name in needed:
+                raise SqlobodError(f"Column {name!r} cannot be in a combination: {reason}.")
+            learning.skipped.append(Skipped((name,), reason))
+            continue
+        readable[name] = feature
+        is_chosen = settings.combinations is None and (not only or name in only)
+        if (name,) in ignored:
+            reason = "it is on the ignore list"
+        elif source.key == [column] and name not in only:
+            reason = "it is the key"
+        if is_chosen and not reason:
+            learning.features.append(feature)
+        elif name in needed:
+            learning.named.append(feature)
+        elif is_chosen and reason:
+            learning.skipped.append(Skipped((name,), reason))
+    key = source.names(settings.key)
+    if all(name in readable and (name,) not in ignored for name in key):
+        learning.key = [readable[name] for name in key]
+    learning.skipped += [
+        Skipped(group, "it is on the ignore list") for group in sorted(ignored) if group[1:]
+    ]
+    _check_width(source, len(learning.features + learning.named or learning.key))
+    return learning
+
+
+def _kinds(settings: Settings) -> list[type[Rule]]:
+    known = {kind.kind for kind in KINDS}
+    for name in set(settings.without) - known:
+        raise unknown("kind of rule", name, sorted(known))
+    return [
+        kind
+        for kind in KINDS
+        if settings.method in kind.methods
+        and kind.kind not in settings.without
+        and (settings.combinations is None or kind.is_combination)
+    ]
+
+
+def _unreadable(feature: Feature, excluded: Sequence[str]) -> str | None:
+    if feature.name in excluded:
+        return "it is excluded"
+    if feature.column.kind == Kind.OTHER:
+        return f"its type, {feature.column.type}, cannot be compared by value"
+    return None
+
+
+def _check_width(source: Source, columns: int) -> None:
+    if not columns:
+        raise SqlobodError(f"No column of {source.name} is left to check.")
+    if columns > MAX_COLUMNS:
+        raise SqlobodError(
+            f"{source.name} has {columns:,} columns to look at, and the limit is "
+            f"{MAX_COLUMNS}. Choose some with columns, or leave some out with exclude."
+        )

@@ -1,0 +1,66 @@
+"""What a fit keeps of the model that it replaces."""
+
+from typing import Any
+
+from sqlobod.errors import SqlobodError
+from sqlobod.passwords import holds_password
+from sqlobod.pipeline.label import rebound
+from sqlobod.progress import notice
+from sqlobod.rules import Rule
+from sqlobod.settings import DISCOVERY_OPTIONS, FLEETING_OPTIONS, Settings
+from sqlobod.sources import Source
+from sqlobod.storage.definition import Definition
+
+
+def refit_settings(earlier: Definition | None, options: dict[str, Any]) -> Settings:
+    """An option that is left off keeps its stored value."""
+    if not earlier:
+        return Settings().updated(**options)
+    stored = vars(earlier.settings)
+    forgotten = set(FLEETING_OPTIONS)
+    if options.get("where") is None and earlier.settings.where:
+        notice(
+            f"Keeping the last fit's rows, where {earlier.settings.where}. Give where for others."
+        )
+    if options.get("rediscover"):
+        forgotten.add("combinations")
+    return Settings().updated(**{k: v for k, v in stored.items() if k not in forgotten} | options)
+
+
+def kept_rules(earlier: Definition | None, source: Source, settings: Settings) -> list[Rule]:
+    """The rules whose columns and bins a refit keeps."""
+    if not earlier or settings.rediscover:
+        return []
+    if change := _change(earlier, source, settings):
+        notice(f"Choosing the combinations again, because {change}.")
+        return []
+    notice("Keeping the combinations and bins of the last fit. Give rediscover for new ones.")
+    return [rule for rule in earlier.learnt if rule.is_combination]
+
+
+def _change(earlier: Definition, source: Source, settings: Settings) -> str | None:
+    """Why the earlier choice no longer stands."""
+    combinations = [rule for rule in earlier.learnt if rule.is_combination]
+    if settings.method != earlier.method:
+        return "the method has changed"
+    if not combinations:
+        return "the last fit found none"
+    if (source.name, lasting_name(source)) != (earlier.source_name, earlier.source):
+        return "the source is another"
+    for name in DISCOVERY_OPTIONS:
+        if getattr(settings, name) != getattr(earlier.settings, name):
+            return f"the option {name} has changed"
+    for feature in {feature for rule in combinations for feature in rule.features}:
+        try:
+            rebound(feature, source)
+        except SqlobodError:
+            return f"column {feature.name!r} is gone or has another type"
+    return None
+
+
+def lasting_name(source: Source) -> str | None:
+    """What opens a table or query again, however its name was spelt."""
+    if not source.lasting or holds_password(source.relation):
+        return None
+    is_query = source.relation.startswith("(")
+    return source.relation[1 : source.relation.rindex(")")].strip() if is_query else source.relation

@@ -1,0 +1,71 @@
+"""The two views of a model: each row's label, and each rule that a row breaks."""
+
+from dataclasses import replace
+
+from sqlobod.errors import SqlobodError, refuse_password
+from sqlobod.pipeline.blame import PROMISE
+from sqlobod.pipeline.evidence import cells_of, evidence
+from sqlobod.pipeline.label import Labeller, bound, carried_keys, key_names
+from sqlobod.pipeline.refit import lasting_name
+from sqlobod.sources import open_source
+from sqlobod.storage.definition import Definition
+from sqlobod.storage.store import VIEWS, Store, Views
+
+
+def views_of(store: Store, model: Definition, given: str | None) -> Views:
+    """The views' queries over the whole of a table or query."""
+    database = store.database
+    refusal = SqlobodError("A view needs a table or a query in the model's database.")
+    if not given:
+        raise refusal
+    refuse_password("a view", given)
+    with open_source(given, database, replace(model.settings, where=None)) as (source, _):
+        if not (name := lasting_name(source)):
+            raise refusal
+    labeller = Labeller(bound(model, source), database.dialect, source.key, store.table("cells"))
+    queries = {
+        "predictions": labeller.predictions,
+        "violations": lambda rows: broken_rules(labeller, rows),
+    }
+    return Views(name, {suffix: query(source.read()) for suffix, query in queries.items()})
+
+
+def broken_rules(labeller: Labeller, rows: str) -> str:
+    """The SELECT of a line for each row and each rule that it breaks, told by the rule's target."""
+    model, dialect, tests, keys = labeller.model, labeller.dialect, labeller.tests, labeller.keys
+    labels = labeller.query(rows, carried_keys(keys, dialect), details=True, flagged_only=True)
+    cells = [cell for cell in cells_of(model, model.rules) if cell.is_target]
+    features = {cell.place: cell.feature.exact for cell in cells}
+    parts = [name for feature in features.values() for name in feature.parts]
+    flagged = f"(\n{labels}\n)"
+    return dialect.render(
+        "pipeline/broken_rules",
+        evidence=evidence(
+            tests,
+            dialect,
+            cells,
+            flagged,
+            labeller.groups,
+            carried=[*keys, *parts],
+            said=("expected_text", "expected_number", "sureness"),
+        ),
+        keys=dict(zip(keys, key_names(keys, VIEWS["violations"]), strict=True)),
+        rules=[
+            (c.rule_id, c.rule.claim(), ", ".join(model.in_order(c.rule)), c.feature.name)
+            for c in cells
+        ],
+        features=features,
+        cut=model.cut,
+        promise=PROMISE,
+    )
+
+
+def renewed_views(store: Store, model: Definition, source: str) -> Views:
+    """Views hold their model's rules and decisions, so they are replaced with it."""
+    try:
+        return views_of(store, model, source)
+    except SqlobodError as error:
+        raise SqlobodError(
+            f"The views of {store.name!r} cannot follow the model: {error} "
+            "Remove them with `sqlobod drop --views`."
+        ) from error
