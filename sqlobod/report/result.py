@@ -149,7 +149,7 @@ class Result:
         """
         from sqlobod.report.charts import plot
 
-        return plot(self, columns, Mask(mask, self.outcome.origin.columns))
+        return plot(self.outcome, columns, Mask(mask, self.outcome.origin.columns))
 
     def __repr__(self) -> str:
         return f"<sqlobod.Result: {self.outcome.headline}>"

@@ -1,41 +1,44 @@
 """A result's charts. Each is a Plotly figure as plain data, which the page and `plot` share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sqlobod.errors import SqlobodError, unknown
-from sqlobod.report.charts.cells import cells_of
-from sqlobod.report.charts.counts import counts_chart
-from sqlobod.report.charts.links import links_chart
+from sqlobod.report.charts.painter import Painter
 from sqlobod.report.charts.style import Chart, plain
 from sqlobod.report.masking import Mask
+from sqlobod.report.outcome import Outcome
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-    from sqlobod.report.result import Result
-
-__all__ = ["Chart", "combination_charts", "figure_of", "links_chart", "plot"]
-
-
-def combination_charts(result: "Result", numbers: Sequence[int], mask: Mask) -> Iterator[Chart]:
-    for number, cells in cells_of(result, numbers, mask):
-        yield counts_chart(result._model.combinations[number], cells, result._flagged.new_data)
+# By the kind of rule. A kind that is not here has no picture.
+PAINTERS: dict[str, type[Painter]] = {}
 
 
-def plot(result: "Result", columns: Sequence[str] | None, mask: Mask) -> "Figure":
-    if not result._model.checked:
+def painters(outcome: Outcome, mask: Mask) -> dict[str, Painter]:
+    """For each kind that has rules and pictures. Those with the worst findings come first."""
+    rules = outcome.model.rules
+    kinds = dict.fromkeys(rule.kind for rule in (*(r for r, _ in outcome.findings()), *rules))
+    return {
+        kind: PAINTERS[kind](outcome, [rule for rule in rules if rule.kind == kind], mask)
+        for kind in kinds
+        if kind in PAINTERS
+    }
+
+
+def plot(outcome: Outcome, columns: Sequence[str] | None, mask: Mask) -> "Figure":
+    able = painters(outcome, mask).values()
+    if chart := next(filter(None, (painter.chosen(columns) for painter in able)), None):
+        return _figure(chart)
+    if columns is None or not able:
         raise SqlobodError("No columns go together, so there is nothing to plot.")
-    if columns is None and result.findings_total:
-        columns = result._findings(1)[0]["columns"]
-    if columns is None or columns == "map":
-        chart = links_chart(result._model)
-    else:
-        (chart,) = combination_charts(result, [_number_of(result, columns)], mask)
-    return figure_of(chart)
+    titles = (", ".join(outcome.model.in_order(rule)) for each in able for rule in each.rules)
+    given = columns if isinstance(columns, str) else ", ".join(columns)
+    raise unknown("picture of", given, (title for title in titles if title != given))
 
 
-def figure_of(chart: Chart) -> "Figure":
+def _figure(chart: Chart) -> "Figure":
     from plotly.graph_objects import Figure
 
     figure = Figure(chart.figure).update_layout(template="none")  # as in the page
@@ -45,17 +48,3 @@ def figure_of(chart: Chart) -> "Figure":
     layout = figure.layout
     figure.update_layout(title=title, margin_t=layout.margin.t + room, height=layout.height + room)
     return figure
-
-
-def _number_of(result: "Result", columns: Sequence[str]) -> int:
-    checked = {number: result._model.combinations[number] for number in result._model.checked}
-    names = columns.split(",") if isinstance(columns, str) else columns
-    for number, combination in checked.items():
-        if _folded(combination.columns) == _folded(names):
-            return number
-    titles = (", ".join(combination.columns) for combination in checked.values())
-    raise unknown("checked combination", ", ".join(names), titles)
-
-
-def _folded(names: Sequence[str]) -> set[str]:
-    return {name.strip().casefold() for name in names}

@@ -1,19 +1,29 @@
 """What all charts have in common."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 Spec = dict[str, Any]
 
 BLUES = [[0, "#e3edf7"], [0.5, "#86b1d9"], [1, "#17497a"]]
+CROSS: Spec = {"symbol": "x", "color": "#d1242f"}  # marks what was flagged
 LONGEST_TICK = 28
+
+
+class Spot(NamedTuple):
+    """Where a finding lies in a figure, for the page to put a ring around."""
+
+    x: float
+    y: float
+    xaxis: str = "x"
 
 
 class Chart(NamedTuple):
     title: str
     notes: list[str]  # how to read it, and what it leaves out
     figure: Spec
+    spots: Mapping[str, Spot] = {}  # by the id of each finding that it shows
 
 
 def layout(height: int, **more: Any) -> Spec:
