@@ -3,6 +3,8 @@
 import re
 
 HIDDEN = "***"
+# In the name of a driver's argument.
+SECRET = re.compile("pass|pwd|token|secret|key|odbc_connect|credentials", re.I)
 
 _VALUE = r"""(?:''.*?''|'[^']*'|"[^"]*"|\{[^}]*\}|[^\s;&'%][^\s;&']*)"""
 _NAMED = rf"(?:password|passwd|pwd|motherduck_token|access_token|secret_access_key)\s*=\s*{_VALUE}"

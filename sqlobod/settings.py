@@ -24,7 +24,7 @@ CLASSIC_OPTIONS = (
 VERDICT_OPTIONS = ("sensitivity", *CLASSIC_OPTIONS, "local_cluster_exceptions", "per_combination")
 READING_OPTIONS = (
     *("key", "where", "null", "encoding", "sheet"),
-    *("max_findings", "timeout", "show_sql"),
+    *("max_findings", "timeout", "max_bytes", "show_sql"),
 )
 # A refit chooses its combinations again when one of these changes.
 DISCOVERY_OPTIONS = (
@@ -210,6 +210,9 @@ class Settings:
         100_000, _number(1, 1_000_000, whole=True), "The most findings to list. Totals stay exact."
     )
     timeout: float | None = option(None, _number(0.001), "Stop the job after so many seconds.")
+    max_bytes: int | None = option(
+        None, _number(1, whole=True), "BigQuery: the most bytes that the whole job may be billed."
+    )
     show_sql: bool = option(False, FLAG, "Print each statement to standard error.")
 
     def updated(self, **options: Any) -> "Settings":

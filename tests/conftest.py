@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from databases import Scratch
 
 ENGINES = "duckdb sqlite postgresql mariadb mysql clickhouse trino spark spark-cluster"
+ENGINES += " bigquery snowflake"
 
 
 def pytest_addoption(parser):
@@ -17,6 +18,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "only(*engines): a conformance test for these engines")
+    config.addinivalue_line("markers", "never(*engines): a conformance test for all but these")
     config.addinivalue_line("markers", "short: a conformance test that is in the short run")
 
 

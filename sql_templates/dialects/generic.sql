@@ -1,6 +1,6 @@
 {# Any other engine. `native` is SQLAlchemy's dialect for it: see database/generic.py.
    What is not here is standard SQL, and `doctor` refuses an engine that reads it another way. #}
-{% set title = native.name %}
+{% set title = native.title %}
 {% set binds_in_bulk = true %}
 {% set has_digest = false %}
 {% set max_literals = 20000 %} {# each row is a term of a UNION #}
@@ -11,12 +11,7 @@
 {% macro string(text) %}{{ native.string(text) }}{% endmacro %}
 {% macro cast(x, kind) %}{{ native.cast(x | string, kind) }}{% endmacro %}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
-{% macro values(schema, rows) %}(
-    {% for row in rows %}
-        SELECT {% for kind in schema.values() %}{{ sql.cast(sql.literal(row[loop.index0]), kind) }} AS column{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}{{ native.no_table }}{{ " UNION ALL" if not loop.last }}
-    {% endfor %}
-    ) AS literal_rows
-{%- endmacro %}
+{% macro values(schema, rows) %}{{ sql.united(schema, rows, native.no_table) }}{% endmacro %}
 
 {% macro version() %}{% endmacro %}
 

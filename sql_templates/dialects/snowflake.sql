@@ -1,9 +1,19 @@
 {# Written from Snowflake's documentation. Not run on a real server. #}
 {% set title = "Snowflake" %}
 {% set types = dict(sql.types, float="DOUBLE", timestamp="TIMESTAMP_NTZ", **{"zoned timestamp": "TIMESTAMP_TZ"}) %}
+{% set folds_to_upper = true %}
+{% set max_literals = 200000 %}
 
-{# An unquoted name means its upper case. #}
-{% macro field(name) %}{{ sql.quote(name | upper if name.isascii() and name.isidentifier() and name.islower() else name) }}{% endmacro %}
+{# Users write names without quotes, and so mean their upper case. One that is `Quoted` is exact. #}
+{% set standard_quote = sql.quote %}
+{% macro _folded(name) -%}
+    {%- set is_plain = name.isascii() and name.replace("$", "_").isidentifier() and name.is_quoted is undefined -%}
+    {{ standard_quote(name | upper if is_plain else name) }}
+{%- endmacro %}
+{% macro quote(name) %}{{ _folded(name) if name.islower() else standard_quote(name) }}{% endmacro %}
+{% macro table(parts) %}{% for part in parts %}{{ _folded(part) }}{{ "." if not loop.last }}{% endfor %}{% endmacro %}
+{# 1.5e0 is fixed-point here, so one list could not hold both 1e-300 and 1e300. #}
+{% macro float_literal(value) %}'{{ value }}'::DOUBLE{% endmacro %}
 {% macro string(text) %}'{{ text | replace("\\", "\\\\") | replace("'", "''") }}'{% endmacro %}
 
 {% macro exact(x, kind) %}COLLATE({{ sql.text(x) }}, 'utf8'){% endmacro %}
@@ -29,10 +39,14 @@ WHERE table_schema <> 'INFORMATION_SCHEMA'
     "decimal", "double", "text", "date", "timestamp", "variant", "timestamp_ltz", "timestamptz",
     "timestamp_ntz", "object", "array", "binary", "time", "boolean", "geography", "geometry", "vector",
 ] %}
-{% macro describe(source, fields) -%}
-SELECT {% for field in fields %}'{{ "bigint" if field[1] == 0 and field[5] == 0 else _types[field[1]] | default("unknown") }}' AS type_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}
-{%- endmacro %}
+{% macro described(field) %}{{ "bigint" if field[1] == 0 and field[5] == 0 else _types[field[1]] | default("unknown") }}{% endmacro %}
 
 {% macro session_id() %}SELECT CURRENT_SESSION(){% endmacro %}
+{% macro statement(text, session) %}{{ sql.labelled(text) }}{% endmacro %}
+{% macro own_session(seconds) -%}
+ALTER SESSION SET QUERY_TAG = 'sqlobod'{{ " STATEMENT_TIMEOUT_IN_SECONDS = %d" % seconds if seconds }}
+{%- endmacro %}
+{% macro estimate(query) %}EXPLAIN USING JSON {{ query }}{% endmacro %}
+{% set estimated = '"GlobalStats"[^}]*"bytesAssigned": ?(\\d+)()' %}
 {% macro kill(session) %}SELECT SYSTEM$CANCEL_ALL_QUERIES({{ session }}){% endmacro %}
 {% macro short_float(x) %}{{ x }}{% endmacro %} {# every float has 8 bytes #}

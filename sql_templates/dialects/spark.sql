@@ -1,7 +1,6 @@
 {% set title = "Spark" %}
 {% set tested = "4\\.3\\." %}
 {% set max_query_joins = 40 %} {# each takes one of the analyser's 100 iterations #}
-{% set table_options = " USING parquet" %}
 {% set kinds = {"timestamp": "zoned timestamp", "void": "text"} %}
 {% set types = dict(sql.types, text="STRING", label="STRING", other="STRING", float="DOUBLE",
     timestamp="TIMESTAMP_NTZ", **{"zoned timestamp": "TIMESTAMP_LTZ"}) %}
@@ -33,3 +32,5 @@
 {% macro timestamp_text(microseconds) %}{{ sql.text("TIMESTAMP_NTZ '1970-01-01 00:00:00' + INTERVAL '0.000001' SECOND * " ~ sql.whole(microseconds)) }}{% endmacro %}
 
 {% macro table_names() %}SHOW TABLES{% endmacro %}
+{% macro estimate(query) %}EXPLAIN COST {{ query }}{% endmacro %}
+{% set estimated = "Relation.*sizeInBytes=([\\d.]+) ([KMGTP]?)i?B" %}

@@ -13,6 +13,11 @@
 {% set binds_in_bulk = false %}    {# whether the driver sends many rows of parameters at once #}
 {% set unpacks_json = false %}     {# whether `json_rows` is a quicker way in than literals #}
 {% set joins_by_index = false %}   {# whether a join looks rows up in `index`, and does not hash them #}
+{% set keeps_tables = true %}      {# whether a model can be stored there #}
+{% set folds_to_upper = false %}   {# whether a name without quotes means its upper case #}
+{% set ignores_trailing_spaces = false %} {# in every comparison, with no way around it #}
+{% set max_statement = 10 ** 9 %}  {# bytes; a longer one is refused before it is sent #}
+{% set max_view = 10 ** 9 %}
 {% set has_digest = true %}
 {% set max_literals = 400000 %}    {# characters of literal rows in one statement #}
 {% set long_statement_options = {} %} {# for SQLAlchemy, with a statement that is longer than that #}
@@ -32,18 +37,20 @@
 
 {# Names and literals #}
 {% macro quote(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+{% macro table(parts) %}{% for part in parts %}{{ sql.quote(part) }}{{ "." if not loop.last }}{% endfor %}{% endmacro %}
 {% macro field(name) %}{{ sql.quote(name) }}{% endmacro %} {# a new column that is also read unquoted #}
 {% macro column(name) %}{{ sql.quote(name) }}{% endmacro %} {# a column of the source #}
 {% macro source(relation) %}{{ relation }}{% endmacro %}
 {% macro string(text) %}'{{ text | replace("'", "''") }}'{% endmacro %}
 
 {# A float gets an exponent: without one, most engines read it as a decimal. #}
+{% macro float_literal(value) %}{{ value }}{{ "e0" if "e" not in value | string }}{% endmacro %}
 {% macro literal(value) -%}
     {%- if value is none %}NULL
     {%- elif value is string %}{{ sql.string(value) }}
     {%- elif value is boolean %}{{ value | int }}
     {%- elif value is integer %}{{ value }}
-    {%- elif value is float %}{{ value }}{{ "e0" if "e" not in value | string }}
+    {%- elif value is float %}{{ sql.float_literal(value) }}
     {%- else %}{{ sql.key_literal(value) }}
     {%- endif %}
 {%- endmacro %}
@@ -77,6 +84,12 @@
 {# The rows as something that can follow FROM, with the columns column1, column2, ... #}
 {% macro values(schema, rows) %}(VALUES
 {{ sql.tuples(rows) }}    ) AS literal_rows ({{ sql.numbered(schema) }})
+{%- endmacro %}
+{% macro united(schema, rows, no_table) %}(
+    {% for row in rows %}
+        SELECT {% for kind in schema.values() %}{{ sql.cast(sql.literal(row[loop.index0]), kind) }} AS column{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}{{ no_table }}{{ " UNION ALL" if not loop.last }}
+    {% endfor %}
+    ) AS literal_rows
 {%- endmacro %}
 {% macro numbered(schema) %}{% for _ in schema %}column{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}{% endmacro %}
 
@@ -163,6 +176,7 @@
     {%- endfor %}
 {%- endmacro %}
 
+{% macro partition_key(x) %}{{ x }}{% endmacro %} {# a double, as PARTITION BY takes it #}
 {% macro greatest(terms) %}GREATEST({{ terms | join(", ") }}){% endmacro %}
 {% macro least(terms) %}LEAST({{ terms | join(", ") }}){% endmacro %}
 {% macro modulo(x, divisor) %}(({{ x }}) % {{ divisor }}){% endmacro %}
@@ -204,6 +218,7 @@ SELECT {% for field in fields %}{{ sql.type_of(sql.column(field[0]), field) }} A
 
 FROM (SELECT * FROM {{ source }} LIMIT 0) AS source
 {%- endmacro %}
+{% macro described(field) %}{% endmacro %} {# the type, where the description itself tells it #}
 {% macro type_of(x, field) %}typeof(any_value({{ x }})){% endmacro %}
 
 {# Settings for a whole job, for joins on its cells, for its scans, and for exported SQL. A dialect that
@@ -219,3 +234,11 @@ FROM (SELECT * FROM {{ source }} LIMIT 0) AS source
 {% macro session_id() %}{% endmacro %}
 {% macro statement(text, session) %}{{ text }}{% endmacro %}
 {% macro kill(session) %}{% endmacro %}
+
+{# For those who pay for each query. The label comes last, since some engines drop an opening comment. #}
+{% macro labelled(text) %}{{ text }}
+/* sqlobod */{% endmacro %}
+{% macro own_session(seconds) %}{% endmacro %} {# sets up a connection that sqlobod itself opened #}
+{# A query for the engine's estimate of a query, and a pattern for its bytes and their unit. #}
+{% macro estimate(query) %}{% endmacro %}
+{% set estimated = "" %}

@@ -46,3 +46,5 @@ CROSS JOIN UNNEST(
     {{ sql.trimmed(sql.text(sql.cast(instant, "timestamp"))) }}
 {%- endmacro %}
 {% macro trimmed(time) %}regexp_replace({{ time }}, '\.?0*$'){% endmacro %}
+
+{% macro statement(text, session) %}{{ sql.labelled(text) }}{% endmacro %}

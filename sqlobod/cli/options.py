@@ -1,25 +1,64 @@
 """The options of `Settings`, as flags."""
 
 import csv
+import json
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import Field, fields
-from functools import partial
 from typing import Any, TypeVar
 
 import click
 
+from sqlobod.names import Address
+from sqlobod.passwords import SECRET
 from sqlobod.settings import Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_db_option = partial(
-    click.option,
-    "--db",
-    metavar="URL",
-    envvar="SQLOBOD_DB",
-    show_envvar=True,
-    help="A SQLAlchemy URL, or the path of a DuckDB file.",
-)
+
+def _db_option(required: bool = False) -> Callable[[Command], Command]:
+    url = click.option(
+        "--db",
+        metavar="URL",
+        envvar="SQLOBOD_DB",
+        show_envvar=True,
+        required=required,
+        callback=_address,
+        help="A SQLAlchemy URL, or the path of a DuckDB file.",
+    )
+    arguments = click.option(
+        "--connect-arg",
+        metavar="NAME=VALUE",
+        envvar="SQLOBOD_CONNECT_ARGS",
+        show_envvar=True,
+        multiple=True,
+        is_eager=True,  # so that --db finds them
+        expose_value=False,
+        callback=_note_arguments,
+        help="An argument for the driver of --db, such as private_key_file=key.p8.",
+    )
+    return lambda command: url(arguments(command))
+
+
+def _note_arguments(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> None:
+    arguments = context.meta["connect_args"] = {}
+    for name, equals, text in (each.partition("=") for each in given):
+        if not equals:
+            raise click.BadParameter("Write each as NAME=VALUE.")
+        arguments[name] = text
+        if not SECRET.search(name):  # a password of digits is still a text
+            with suppress(ValueError):
+                arguments[name] = json.loads(text)
+
+
+def _address(context: click.Context, flag: click.Parameter, url: str | None) -> Address | None:
+    if url is None:
+        return None
+    address = Address(url)
+    address.arguments = context.meta["connect_args"]
+    return address
+
+
 db_option, model_db_option = _db_option(), _db_option(required=True)
 name_option = click.option(
     "--name", required=True, help="The model's name, which its tables start with: [SCHEMA.]NAME."

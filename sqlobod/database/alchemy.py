@@ -1,7 +1,9 @@
 """Every engine but DuckDB and Spark, through SQLAlchemy."""
 
 import json
-from collections.abc import Generator, Iterable, Iterator, Sequence
+import math
+import re
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -15,9 +17,11 @@ from sqlobod.database import drivers, generic
 from sqlobod.database.arrays import array_of
 from sqlobod.database.base import BATCH_ROWS, Database, cause_of
 from sqlobod.database.columns import Column, Kind
-from sqlobod.database.dialect import LAYERS, Dialect, dialect
+from sqlobod.database.dialect import LAYERS, TITLES, Dialect, dialect
 from sqlobod.database.literals import bindable, fit_json, in_runs, tuples
+from sqlobod.database.watch import seconds_left
 from sqlobod.errors import SqlobodError
+from sqlobod.names import Quoted
 
 FETCH_ROWS = 2000  # few enough to stay in the processor's cache while they are transposed
 # Without this, drivers read a % in a user's value as a parameter.
@@ -27,17 +31,19 @@ VERBATIM = {"no_parameters": True}
 class AlchemyDatabase(Database):
     driver_errors = (Exception,)  # drivers that speak HTTP let their libraries' errors through
 
-    def __init__(self, db: sa.URL | sa.Engine | sa.Connection) -> None:
+    def __init__(
+        self, db: sa.URL | sa.Engine | sa.Connection, arguments: Mapping[str, Any]
+    ) -> None:
         self._opened = ExitStack()
         url = db if isinstance(db, sa.URL) else db.engine.url
         self.address = sha256(url.render_as_string(hide_password=False).encode()).hexdigest()
-        self.connection = db if isinstance(db, sa.Connection) else self._connect(db, url)
+        self.connection = db if isinstance(db, sa.Connection) else self._connect(db, url, arguments)
         native = self.connection.dialect
         name = "mariadb" if getattr(native, "is_mariadb", False) else native.name
         known = name in LAYERS
         self.dialect = dialect(name) if known else Dialect("generic", native=generic.Native(native))
 
-        self._driver = self.connection.connection.dbapi_connection
+        self._driver: Any = self.connection.connection.dbapi_connection
         drivers.lend_hashes(self.connection)
         self._cursor: object = None
         self._session: object = f"sqlobod-{uuid4().hex}"  # what `sql.kill` finds our statement by
@@ -47,17 +53,23 @@ class AlchemyDatabase(Database):
         self._opened.callback(
             sa.event.remove, self.connection, "before_cursor_execute", self._note_cursor
         )
+        self._is_own = isinstance(db, sa.URL)
+        self._prepare()
 
-    def _connect(self, db: sa.URL | sa.Engine, url: sa.URL) -> sa.Connection:
+    def _prepare(self) -> None:
+        self._opened.enter_context(drivers.unprepared(self._driver))
+
+    def _connect(
+        self, db: sa.URL | sa.Engine, url: sa.URL, arguments: Mapping[str, Any]
+    ) -> sa.Connection:
         try:
-            engine = sa.create_engine(db, poolclass=sa.NullPool) if isinstance(db, sa.URL) else db
-            return self._opened.enter_context(engine.connect())
+            if isinstance(db, sa.URL):
+                db = sa.create_engine(db, poolclass=sa.NullPool, connect_args=dict(arguments))
+            return self._opened.enter_context(db.connect())
         except (ImportError, sa.exc.NoSuchModuleError) as error:
-            layers = LAYERS.get(url.get_backend_name())
-            fix = f"sqlobod with its [{layers[-1]}] extra" if layers else "its SQLAlchemy dialect"
-            message = f"The driver for {url.drivername} is not installed ({error}). Install {fix}."
+            message = missing_driver(url, error)
         except Exception as error:
-            cause = drivers.without_secrets(cause_of(error), url)
+            cause = drivers.without_secrets(cause_of(error), url, arguments)
             message = f"Could not connect to {url.set(query={})}: {cause}"
         raise SqlobodError(message)  # out here, it does not carry the driver's error
 
@@ -83,13 +95,13 @@ class AlchemyDatabase(Database):
 
     def stream(self, query: str) -> Generator[pa.Table]:
         with self.running(query), self._run(query, stream_results=True) as result:
-            yield from _tables(list(result.keys()), result.partitions(BATCH_ROWS))
+            yield from tables_of(self._names(result), result.partitions(BATCH_ROWS))
 
     def arrow(self, query: str) -> pa.Table:
         # A cursor on the server would keep the query to one process, and Row objects are slow.
         with self.running(query), self._run(query) as result:
             batches = iter(lambda: list(result.cursor.fetchmany(FETCH_ROWS)), [])
-            tables = _tables(list(result.keys()), batches)
+            tables = tables_of(self._names(result), batches)
             return pa.concat_tables(tables, promote_options="permissive")
 
     def append(self, table: str, rows: pa.Table) -> None:
@@ -116,11 +128,18 @@ class AlchemyDatabase(Database):
             with self.running(statement):
                 self.connection.execute(sa.text(statement), values)
 
+    def _names(self, result: sa.CursorResult[Any]) -> list[str]:
+        """Where an engine folds names to upper case, users know those names in lower case."""
+        names = list(map(str, result.keys()))
+        if not self.dialect.sql.folds_to_upper:
+            return names
+        # SQLAlchemy has lowered all but the reserved words.
+        return [name.lower() if re.fullmatch("[A-Z_]+", name) else name for name in names]
+
     def _header(self, source: str) -> tuple[list[str], list[Any]]:
-        """Where an engine folds names to upper case, the first of these are in lower case."""
         query = self.render("statements/no_rows", source=source)
         with self.running(query), self._run(query) as result:
-            header = list(map(str, result.keys())), list(result.cursor.description)
+            header = self._names(result), list(result.cursor.description)
             result.all()
         return header
 
@@ -131,10 +150,12 @@ class AlchemyDatabase(Database):
         sql, (names, fields) = self.dialect.sql, self._header(source)
         if self.dialect.name == "generic":
             types = tuple(generic.type_name(self, source, field[0]) for field in fields)
+        elif sql.described(fields[0]):
+            types = tuple(map(sql.described, fields))
         else:
             (types,) = self.fetch(sql.describe(source, fields))
         return [
-            replace(Column.of(name, type_name, sql.kinds), field=field[0])
+            replace(Column.of(name, type_name, sql.kinds), field=Quoted(field[0]))
             for name, field, type_name in zip(names, fields, types, strict=True)
         ]
 
@@ -158,6 +179,8 @@ class AlchemyDatabase(Database):
                 if writes and self._fragile and not begun:  # or RELEASE would commit
                     self.execute("BEGIN")
                 stack.enter_context(self.attempt())
+            if self._is_own and (setup := sql.own_session(math.ceil(seconds_left() or 0))):
+                self.execute(setup)
             if query := sql.session_id():
                 ((self._session,),) = self.fetch(query)
             with self.tuned(sql.job_tuning):
@@ -231,7 +254,19 @@ class AlchemyDatabase(Database):
         self._opened.close()
 
 
-def _tables(names: list[str], batches: Iterable[Sequence[Any]]) -> Iterator[pa.Table]:
+def missing_driver(url: sa.URL, error: Exception) -> str:
+    backend = url.get_backend_name()
+    if title := TITLES.get(backend):
+        return (
+            f"sqlobod has no dialect for {title}, and runs there only if `sqlobod doctor` passes. "
+            f"That needs a driver ({error}). Or export the table to a file, and scan that."
+        )
+    layers = LAYERS.get(backend)
+    fix = f"sqlobod with its [{layers[-1]}] extra" if layers else "its SQLAlchemy dialect"
+    return f"The driver for {url.drivername} is not installed ({error}). Install {fix}."
+
+
+def tables_of(names: list[str], batches: Iterable[Sequence[Any]]) -> Iterator[pa.Table]:
     yield pa.table([pa.nulls(0)] * len(names), names)
     for rows in batches:
         yield pa.table([array_of(values) for values in zip(*rows, strict=True)], names)

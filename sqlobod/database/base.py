@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BATCH_ROWS = 50_000
+LABEL = "sqlobod"  # on each query, for those who pay for it
 
 T = TypeVar("T")
 
@@ -170,6 +171,22 @@ class Database(ABC):
         """Each table and view, as a user would name it."""
         return [name for (name,) in self.fetch(self.dialect.sql.table_names())]
 
+    def cap_bytes(self, most: int) -> None:
+        """Have the engine refuse the statement that would take the job past so many bytes."""
+        raise SqlobodError(
+            f"{self.dialect.sql.title} cannot cap the bytes that a job reads. Give a timeout."
+        )
+
+    def estimate(self, query: str) -> int | None:
+        """The bytes that the engine expects the query to read, if it can tell."""
+        sql = self.dialect.sql
+        if not (explain := sql.estimate(query)):
+            return None
+        plan = "\n".join(str(row[-1]) for row in self.fetch(explain))
+        sizes = re.findall(sql.estimated, plan)
+        total = sum(float(size) * 1024 ** " KMGTP".index(unit or " ") for size, unit in sizes)
+        return round(total) if sizes else None
+
     def files(self) -> list[Path]:
         """The files that hold this database, and those attached to it."""
         query = self.dialect.sql.files()
@@ -192,6 +209,7 @@ class Database(ABC):
     @contextmanager
     def running(self, statement: str) -> Iterator[None]:
         """Wraps each call to the driver."""
+        self.dialect.check_length(statement)
         if self.show_sql:
             print(f"{without_passwords(statement)};\n", file=sys.stderr)
         if self._record is not None:

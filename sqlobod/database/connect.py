@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import duckdb
@@ -15,6 +16,7 @@ from sqlobod.database.duck import DuckDatabase
 from sqlobod.database.spark import SparkDatabase
 from sqlobod.database.watch import watching
 from sqlobod.errors import SqlobodError
+from sqlobod.names import Address
 from sqlobod.settings import Settings
 
 # The driver that each extra installs, for a URL that names none.
@@ -24,7 +26,10 @@ DRIVERS = {
     "mysql": "mysql+pymysql",
     "mariadb": "mariadb+pymysql",
     "clickhouse": "clickhousedb",
+    "athena": "awsathena+rest",
+    "redshift": "redshift+redshift_connector",
 }
+MOTHERDUCK = ("md:", "motherduck:")
 # A connection string, or a mistyped URL. Either may hold a password.
 _NOT_A_PATH = re.compile(r"(password|pwd)\s*=|^[^/\\]*@|^[\w+/]{2,}[^/\\]*:.*@", re.I)
 
@@ -41,6 +46,13 @@ def session(
         database.undoing(),
     ):
         admit(database)
+        if settings and settings.max_bytes:
+            database.cap_bytes(settings.max_bytes)
+        if writes and not database.dialect.sql.keeps_tables:
+            title = database.dialect.sql.title
+            raise SqlobodError(
+                f"sqlobod makes no tables in {title}. Keep them in another database."
+            )
         database.show_sql = bool(settings and settings.show_sql)
         yield database
 
@@ -71,7 +83,12 @@ def _file_of(db: object) -> Path | None:
         text = "" if "mode=memory" in text else unquote(found[1])
     else:
         text = text.removeprefix("duckdb:///")
-    is_file = text and not (":memory:" in text or "://" in text or _NOT_A_PATH.search(text))
+    is_file = text and not (
+        text.startswith(MOTHERDUCK)
+        or ":memory:" in text
+        or "://" in text
+        or _NOT_A_PATH.search(text)
+    )
     return Path(text) if is_file else None
 
 
@@ -83,36 +100,43 @@ def connect(db: object, writes: bool = False) -> Database:
         return DuckDatabase.local() if writes else DuckDatabase.scratch()
     if isinstance(db, duckdb.DuckDBPyConnection):
         return DuckDatabase(db, owned=False)
+    arguments = db.arguments if isinstance(db, Address) else {}
     if isinstance(db, os.PathLike):
-        return DuckDatabase.from_file(os.fspath(db), writes)
-    if isinstance(db, str) and db.startswith("duckdb:///"):
-        return DuckDatabase.from_file(db.removeprefix("duckdb:///"), writes)
+        return DuckDatabase.from_file(os.fspath(db), writes, arguments)
+    if isinstance(db, str) and db.startswith(("duckdb:///", *MOTHERDUCK)):
+        return DuckDatabase.from_file(db.removeprefix("duckdb:///"), writes, arguments)
     if isinstance(db, str) and "://" not in db:
         if not db or _NOT_A_PATH.search(db):
             raise _not_a_database()
-        return DuckDatabase.from_file(db, writes)
+        return DuckDatabase.from_file(db, writes, arguments)
     if any(each.__name__ == "SparkSession" for each in type(db).__mro__):
         return SparkDatabase(db)
-    return _through_sqlalchemy(db)
+    return _through_sqlalchemy(db, arguments)
 
 
-def _through_sqlalchemy(db: object) -> Database:
+def _through_sqlalchemy(db: object, arguments: Mapping[str, Any]) -> Database:
     # Imported here, so that a job in DuckDB does not wait for it.
     import sqlalchemy as sa
 
-    from sqlobod.database.alchemy import AlchemyDatabase
+    from sqlobod.database.alchemy import AlchemyDatabase, missing_driver
 
-    if isinstance(db, sa.Engine | sa.Connection):
-        return AlchemyDatabase(db)
+    if not isinstance(db, sa.Engine | sa.Connection):
+        try:
+            db = sa.make_url(db)  # type: ignore[arg-type]
+        except (sa.exc.ArgumentError, ValueError):
+            raise _not_a_database() from None
+        if db.password is not None and "@" in f"{db.host}{db.database}{list(db.query)}":
+            # Part of the password was taken for the host, and any other error would show it.
+            raise SqlobodError("The URL has more than one @. In a password, write it as %40.")
+        db = db.set(drivername=DRIVERS.get(db.drivername, db.drivername))
+    url = db if isinstance(db, sa.URL) else db.engine.url
+    if url.get_backend_name() != "bigquery":
+        return AlchemyDatabase(db, arguments)
     try:
-        url = sa.make_url(db)  # type: ignore[arg-type]
-    except (sa.exc.ArgumentError, ValueError):
-        raise _not_a_database() from None
-    if url.password is not None and "@" in f"{url.host}{url.database}{list(url.query)}":
-        # Part of the password was taken for the host, and any other error would show it.
-        raise SqlobodError("The URL has more than one @. In a password, write it as %40.")
-    url = url.set(drivername=DRIVERS.get(url.drivername, url.drivername))
-    return AlchemyDatabase(url)
+        from sqlobod.database.bigquery import BigQueryDatabase
+    except ImportError as error:
+        raise SqlobodError(missing_driver(url, error)) from None
+    return BigQueryDatabase(db, arguments)
 
 
 def _not_a_database() -> SqlobodError:

@@ -7,15 +7,20 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 
+from sqlobod.errors import SqlobodError
+
 # The files in dialects/ that lie over standard.sql, by SQLAlchemy's name for the engine.
 LAYERS = {
     **{name: (name,) for name in ("duckdb", "sqlite", "postgresql", "mysql", "trino", "spark")},
-    **{name: (name,) for name in ("snowflake", "bigquery")},
+    **{name: (name,) for name in ("snowflake", "bigquery", "redshift")},
     **dict.fromkeys(("clickhouse", "clickhousedb"), ("clickhouse",)),
+    **dict.fromkeys(("athena", "awsathena"), ("trino", "athena")),
     "mariadb": ("mysql", "mariadb"),
     "databricks": ("spark", "databricks"),
     "generic": ("generic",),
 }
+# Engines with no dialect, which users often try.
+TITLES = {"mssql": "SQL Server", "oracle": "Oracle"}
 
 
 class Dialect:
@@ -47,7 +52,19 @@ class Dialect:
         return {name: macro for name, macro in vars(module).items() if not name.startswith("_")}
 
     def quote(self, *parts: str) -> str:
-        return ".".join(str(self.sql.quote(part)) for part in parts)
+        """A table's name, which may start with its schema, folded as the engine would fold it."""
+        return str(self.sql.table(parts))
+
+    def check_length(self, text: str, is_view: bool = False) -> None:
+        """Refuse a statement, or the query of a view, that is past the engine's limit."""
+        limit = (
+            min(self.sql.max_statement, self.sql.max_view) if is_view else self.sql.max_statement
+        )
+        if (length := len(text.encode(errors="replace"))) > limit:
+            raise SqlobodError(
+                f"This needs a {'view' if is_view else 'statement'} of {length:,} bytes, and "
+                f"{self.sql.title} takes {limit:,}. Use fewer columns, combinations or trees."
+            )
 
 
 def _fields(items: Iterable[object], names: Iterable[str]) -> list[tuple[Any, ...]]:
@@ -56,5 +73,6 @@ def _fields(items: Iterable[object], names: Iterable[str]) -> list[tuple[Any, ..
 
 
 @cache
-def dialect(name: str) -> Dialect:
-    return Dialect(name)
+def dialect(name: str, home: tuple[str, ...] = ()) -> Dialect:
+    """`home` is the schema of a bare table name, where the engine needs that spelt out."""
+    return Dialect(name, home=home)

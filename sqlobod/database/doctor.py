@@ -79,9 +79,11 @@ def _is_tested(database: Database, version: str) -> bool:
 
 def examine(database: Database) -> Iterator[tuple[str, str | None]]:
     """Each claim, with what is wrong with it here, or None if it holds."""
+    # Where the dialect owns up to this, the docs say so, and the probes go on to the rest.
+    is_blind = database.dialect.sql.ignores_trailing_spaces
     context = {
         "awkward": AWKWARD,
-        "spellings": SPELLINGS,
+        "spellings": [" a" if is_blind and each == "a " else each for each in SPELLINGS],
         "doubles": DOUBLES,
         "name": NAME,
         "columns": {kind: Column(NAME, NAME, "", kind) for kind in Kind},
@@ -109,8 +111,8 @@ def admit(database: Database) -> None:
     for claim, fault in examine(database):
         if fault:
             raise SqlobodError(
-                "sqlobod could give wrong answers on this database, so it does not run. It needs "
-                f"this to hold: {claim}. Instead: {fault}. `sqlobod doctor` lists every such "
-                f"fault. {REMEDY}"
+                f"sqlobod could give wrong answers on {database.dialect.sql.title}, so it "
+                f"does not run there. It needs this to hold: {claim}. Instead: {fault}. "
+                f"`sqlobod doctor` lists every such fault. {REMEDY}"
             )
     _admitted.add(server)

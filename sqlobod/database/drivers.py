@@ -1,8 +1,7 @@
 """What DB-API leaves to each driver: its state, its secrets, and how to stop it."""
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import sqlalchemy as sa
 
-_SECRET = re.compile("pass|pwd|token|secret|key|odbc_connect|credentials", re.I)
+from sqlobod.passwords import SECRET
 
 
 def autocommits(connection: sa.Connection) -> bool:
@@ -60,8 +59,22 @@ def _digest(text: str | None) -> int | None:
     return None if text is None else int.from_bytes(sha256(text.encode()).digest()[:4])
 
 
-def without_secrets(message: str, url: sa.URL) -> str:
-    named = (each for key, of in url.normalized_query.items() if _SECRET.search(key) for each in of)
+@contextmanager
+def unprepared(driver: Any) -> Iterator[None]:
+    """psycopg prepares a statement that repeats, on a server that a pooler then gives to others."""
+    if not hasattr(driver, "prepare_threshold"):
+        yield
+        return
+    before, driver.prepare_threshold = driver.prepare_threshold, None
+    try:
+        yield
+    finally:
+        driver.prepare_threshold = before
+
+
+def without_secrets(message: str, url: sa.URL, arguments: Mapping[str, Any]) -> str:
+    given = {**url.normalized_query, **{key: (value,) for key, value in arguments.items()}}
+    named = (each for key, of in given.items() if SECRET.search(key) for each in of)
     for secret in filter(None, (url.password, *named)):
         message = message.replace(str(secret), "***")
     return message

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 import tempfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import chain
@@ -49,14 +49,14 @@ class DuckDatabase(Database):
         return database
 
     @classmethod
-    def from_file(cls, path: str, writes: bool) -> "DuckDatabase":
+    def from_file(cls, path: str, writes: bool, config: Mapping[str, Any]) -> "DuckDatabase":
         try:
-            return cls._open(path, read_only=not writes)
+            return cls._open(path, read_only=not writes, **config)
         except SqlobodError as error:
             # One process cannot open a file in two modes, so join the mode that it has.
             if not isinstance(error.__cause__, duckdb.ConnectionException):
                 raise
-            return cls._open(path, read_only=writes)
+            return cls._open(path, read_only=writes, **config)
 
     @classmethod
     def _open(cls, path: str, read_only: bool = False, **config: Any) -> "DuckDatabase":

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from sqlobod.database.base import Database
 from sqlobod.database.columns import Kind
+from sqlobod.database.dialect import TITLES
 
 _TYPES: dict[Kind, sa.types.TypeEngine[Any]] = {
     **dict.fromkeys((Kind.TEXT, Kind.LABEL, Kind.OTHER), sa.Text()),
@@ -40,7 +41,7 @@ class Native:
 
     def __init__(self, dialect: sa.Dialect) -> None:
         self._dialect = dialect
-        self.name = dialect.name
+        self.title = TITLES.get(dialect.name, dialect.name)
         self.types = {kind: each.compile(dialect) for kind, each in _TYPES.items()}
         self.no_table = self._write(sa.select(sa.literal_column("1"))).removeprefix("SELECT 1")
 

@@ -41,6 +41,14 @@ def watching(timeout: float | None) -> Iterator[None]:
         ) from None
 
 
+def seconds_left() -> float | None:
+    """Until the job's timeout, if it has one."""
+    watch = _current.get()
+    if not watch or watch.deadline is None or watch.over.is_set():
+        return None
+    return max(watch.deadline - time.monotonic(), 0) + RETRY_SECONDS  # our own cancel comes first
+
+
 @contextmanager
 def cancellable(cancel: Callable[[], None]) -> Iterator[None]:
     """Wraps a statement that `cancel` can stop from another thread."""
@@ -51,13 +59,13 @@ def cancellable(cancel: Callable[[], None]) -> Iterator[None]:
 
 class _Watch:
     def __init__(self, timeout: float | None) -> None:
-        self._deadline = None if timeout is None else time.monotonic() + timeout
+        self.deadline = None if timeout is None else time.monotonic() + timeout
         self._ear, self._bell = socket.socketpair()
         self._ear.setblocking(True)  # whatever the default timeout of sockets is
         self._cancels: list[Callable[[], None]] = []
         self._cancelling = threading.Lock()
         self._reason: type[BaseException] | None = None
-        self._over = threading.Event()  # from then on, statements are tidying up
+        self.over = threading.Event()  # from then on, statements are tidying up
         self._has_signal = self._pressed = self._nudged = False
 
     @contextmanager
@@ -70,7 +78,7 @@ class _Watch:
             try:
                 yield
             finally:
-                self._over.set()
+                self.over.set()
                 self._bell.send(b"\0")
                 thread.join()
 
@@ -95,8 +103,8 @@ class _Watch:
                 self._cancels.remove(cancel)
 
     def _raise_if_stopped(self) -> None:
-        if self._reason and not self._over.is_set():
-            self._over.set()
+        if self._reason and not self.over.is_set():
+            self.over.set()
             raise self._reason from None
 
     def _take_signal(self, stack: ExitStack) -> None:
@@ -115,8 +123,8 @@ class _Watch:
     def _on_signal(self, *_: object) -> None:
         if self._nudged:
             self._nudged = False
-        elif self._pressed or self._over.is_set():
-            self._over.set()
+        elif self._pressed or self.over.is_set():
+            self.over.set()
             raise KeyboardInterrupt
         else:
             self._pressed, self._reason = True, KeyboardInterrupt
@@ -125,9 +133,9 @@ class _Watch:
             self._raise_if_stopped()
 
     def _wait(self) -> None:
-        while not (self._reason or self._over.is_set()):
-            if self._deadline is not None:
-                self._ear.settimeout(min(max(self._deadline - time.monotonic(), 1e-6), 1e8))
+        while not (self._reason or self.over.is_set()):
+            if self.deadline is not None:
+                self._ear.settimeout(min(max(self.deadline - time.monotonic(), 1e-6), 1e8))
             try:
                 if signal.SIGINT in self._ear.recv(64):
                     self._reason = KeyboardInterrupt
@@ -136,9 +144,9 @@ class _Watch:
                 if self._has_signal:  # the job may be busy in Python, far from its next statement
                     self._nudged = True
                     _thread.interrupt_main()
-        while not self._over.is_set():
+        while not self.over.is_set():
             with self._cancelling:
                 for cancel in list(self._cancels):
                     with suppress(Exception):  # then the job stops when the statement ends
                         cancel()
-            self._over.wait(RETRY_SECONDS)
+            self.over.wait(RETRY_SECONDS)

@@ -4,6 +4,7 @@ import re
 
 from sqlobod.database import Database
 from sqlobod.errors import SqlobodError, unknown
+from sqlobod.names import Quoted
 from sqlobod.sources.source import Source, filtered
 
 _COMMENTS = r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+"
@@ -42,7 +43,7 @@ def _is_costly(database: Database, relation: str, where: str | None) -> bool:
 def name_parts(name: str) -> list[str]:
     """`crm."Big customers"` gives crm and Big customers. Backticks and brackets quote too."""
     return [
-        quoted.replace('""', '"') or ticked or bracketed.replace("]]", "]") or plain
+        Quoted(quoted.replace('""', '"')) or ticked or bracketed.replace("]]", "]") or plain
         for quoted, ticked, bracketed, plain in _NAME_PART.findall(name)
     ]
 
@@ -50,7 +51,8 @@ def name_parts(name: str) -> list[str]:
 def _resolve(database: Database, name: str) -> list[str]:
     """The name as it is written or else, as engines fold names, in lower or upper case."""
     spellings = [tuple(name_parts(each)) for each in (name, name.lower(), name.upper())]
-    for parts in dict.fromkeys([*spellings, (name,)]):
+    spellings += [(name,), tuple(map(Quoted, name_parts(name)))]
+    for parts in {database.dialect.quote(*parts): parts for parts in spellings}.values():
         if parts and database.exists(*parts):
             return list(parts)
     known = database.table_names()

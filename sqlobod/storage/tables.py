@@ -31,7 +31,7 @@ class Tables:
 
     def parts(self, suffix: str) -> list[str]:
         *schema, name = name_parts(self.name)
-        return [*schema, f"{name}_{suffix}"]
+        return [*schema, name + f"_{suffix}"]
 
     def table(self, suffix: str) -> str:
         return self.database.dialect.quote(*self.parts(suffix))

@@ -26,10 +26,12 @@ def name(request):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """`only` keeps a test to some engines. The cluster runs nothing but its own."""
+    """`only` keeps a test to some engines, and `never` from some. The cluster runs its own."""
     engine = config.getoption("engine")
 
     def applies(item):
+        if (never := item.get_closest_marker("never")) and engine in never.args:
+            return False
         if only := item.get_closest_marker("only"):
             return engine in only.args
         return engine != "spark-cluster"

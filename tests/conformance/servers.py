@@ -153,3 +153,34 @@ def spark(folder, master="local[2]"):
 def spark_cluster(folder):
     """Two executors, each a process of its own."""
     return spark(folder, "local-cluster[2,1,1024]")
+
+
+@contextmanager
+def bigquery(folder):
+    """The real driver, with no credentials, on a stand-in for the service."""
+    import requests
+    from bigquery_service import DATASET, PROJECT, Service
+    from google.auth.credentials import AnonymousCredentials
+    from google.cloud.bigquery import Client, QueryJobConfig
+
+    http = requests.Session()
+    http.adapters.clear()
+    http.mount("https://", Service())
+    http.is_mtls = False
+    defaults = QueryJobConfig(default_dataset=f"{PROJECT}.{DATASET}", labels={"team": "ours"})
+    client = Client(PROJECT, AnonymousCredentials(), http, default_query_job_config=defaults)
+    arguments = {"client": client, "prefer_bqstorage_client": False}
+    url = f"bigquery://{PROJECT}/{DATASET}?user_supplied_client=true"
+    engine = sa.create_engine(url, connect_args=arguments, poolclass=sa.NullPool)
+    engine.service = http.get_adapter("https://")
+    yield engine
+
+
+@contextmanager
+def snowflake(folder):
+    """The real SQLAlchemy dialect, on a driver that runs DuckDB in this process."""
+    from snowflake_rules import strict_fakesnow
+
+    with strict_fakesnow():
+        # In Snowflake a refused statement spoils no transaction. In DuckDB it does.
+        yield "snowflake://user@stand-in/suite/main?autocommit=true"

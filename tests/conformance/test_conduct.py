@@ -31,6 +31,8 @@ def endless(engine, table):
     if engine.name == "spark":  # a cancelled task stops only when it next reads its input
         numbers = f"range({10**13}) AS b CROSS JOIN {table} AS a"
         return f"SELECT kind, segment FROM {numbers} WHERE (a.id + b.id) % 7 = 3"
+    if engine.name == "bigquery":  # the stand-in keeps such a job running
+        return f"SELECT kind, segment /* endless */ FROM {table}"
     copies = " CROSS JOIN ".join(f"{table} AS {alias}" for alias in "abcd")
     columns = "a.kind AS kind, b.segment AS segment"
     return f"SELECT {columns} FROM {copies} WHERE (a.id + b.id + c.id + d.id) % 7 = 3"
@@ -39,6 +41,8 @@ def endless(engine, table):
 def is_busy(engine):
     if engine.name == "spark":
         return bool(engine.db.sparkContext.statusTracker().getActiveJobsIds())
+    if engine.name == "bigquery":
+        return any(job["status"]["state"] == "RUNNING" for job in engine.db.service.jobs.values())
     running = engine.fetch(RUNNING[engine.name]) if engine.name in RUNNING else []
     return any("CROSS JOIN" in str(query) for (query,) in running)
 
@@ -49,6 +53,7 @@ def test_the_doctor_finds_nothing_wrong(engine):
         assert {claim: fault for claim, fault in examine(database) if fault} == {}
 
 
+@pytest.mark.never("snowflake")  # fakesnow cannot cancel
 @pytest.mark.parametrize("way", ["timeout", "Ctrl-C"])
 def test_a_stopped_job_cancels_its_statement_and_leaves_nothing(engine, name, way):
     query = endless(engine, engine.put(name, table_of(ROWS)))
@@ -68,6 +73,7 @@ def test_a_stopped_job_cancels_its_statement_and_leaves_nothing(engine, name, wa
     assert engine.tables() == before
 
 
+@pytest.mark.never("bigquery", "snowflake")  # the stand-ins would read the rows
 def test_a_dry_run_reads_no_rows(engine, name):
     query = endless(engine, engine.put(name, table_of(ROWS)))
     script = dry_run(query, engine.db, combinations=[("kind", "segment")], timeout=90)

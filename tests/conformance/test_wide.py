@@ -47,6 +47,7 @@ def assert_no_nested_loop(engine, view, products=0):
 
 
 @pytest.mark.short
+@pytest.mark.only(*PLANS)
 def test_the_plan_of_a_view(engine, name):
     groups = [("c0", "c1"), ("c1", "c2", "c3")]
     model = sqlobod.fit(engine.put(name, related(4)), engine.db, name, combinations=groups)

@@ -1,0 +1,19 @@
+"""What a name or an address is, beyond its text."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+class Quoted(str):
+    """A name that means just this spelling, also on an engine that folds names to upper case."""
+
+    is_quoted = True
+
+    def __add__(self, suffix: str) -> "Quoted":
+        return Quoted(f"{self}{suffix}")
+
+
+class Address(str):
+    """A database's URL or path, with arguments for its driver that cannot be part of it."""
+
+    arguments: Mapping[str, Any]

@@ -1,0 +1,51 @@
+"""fakesnow, held to those of Snowflake's rules that it does not keep itself."""
+
+import re
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import fakesnow
+from fakesnow.cursor import FakeSnowflakeCursor
+from snowflake.connector.errors import ProgrammingError
+
+TEXT = re.compile(r"""'(?:[^'\\]|\\.|'')*'|("(?:[^"]|"")*")|--[^\n]*|/\*.*?\*/""", re.S)
+# What fakesnow lacks, and what stands in for it.
+STAND_INS = {
+    r"CURRENT_SESSION\(\)": "1",
+    r"\bHASH\(": "signed_hash(",
+    r"\bCOLLATE\(": "uncollated(",
+    r"\bTO_NUMBER\((?=UPPER)": "from_hexadecimal(",
+    r"^ALTER SESSION .*": "SELECT 1",
+}
+MACROS = [
+    "signed_hash(x) AS CAST(hash(x) >> 1 AS BIGINT)",
+    "uncollated(x, collation_name) AS x",
+    "from_hexadecimal(x, pattern) AS CAST('0x' || x AS BIGINT)",
+]
+sent = []
+
+
+def check(statement):
+    """fakesnow ignores the case of names. Tests call a name that must be in lower case `exact`."""
+    for name in TEXT.findall(statement):
+        if re.fullmatch(r'"[a-z_][a-z0-9_]*"', name) and "exact" not in name:
+            raise ProgrammingError(f"invalid identifier {name}")
+    if "VALUES" in statement and re.search(r"[(,] ?-?[\d.]+e[-+]\d+[,)]", TEXT.sub("", statement)):
+        raise ProgrammingError("A fixed-point number is out of range")
+
+
+@contextmanager
+def strict_fakesnow():
+    execute = FakeSnowflakeCursor.execute
+
+    def strictly(cursor, statement, *others, **options):
+        sent.append(statement)
+        check(statement)
+        for macro in MACROS:
+            cursor._duck_conn.execute(f"CREATE TEMPORARY MACRO IF NOT EXISTS {macro}")
+        for pattern, stand_in in STAND_INS.items():
+            statement = re.sub(pattern, stand_in, statement)
+        return execute(cursor, statement, *others, **options)
+
+    with fakesnow.patch(), patch.object(FakeSnowflakeCursor, "execute", strictly):
+        yield
