@@ -31,7 +31,7 @@ units AS (
     FROM (
         SELECT field, text, n, regexp_extract(text, {{ sql.string(with_unit) }}, ['before', 'after']) AS parts
         FROM parsed
-        WHERE point IS NULL AND comma IS NULL
+        WHERE point IS NULL AND comma IS NULL AND regexp_matches(text, {{ sql.string(with_unit) }})
     )
     WHERE (parts.before = '') <> (parts.after = '')
     GROUP BY field, regexp_replace(parts.before || parts.after, '[\s\x{A0}\x{202F}]|(\pL\pL)s$', '\1', 'g')

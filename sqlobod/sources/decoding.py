@@ -6,8 +6,10 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -47,13 +49,14 @@ def check_content(path: Path) -> None:
             raise SqlobodError(f"Could not read {path}: it is {content}. {advice}.")
 
 
-def ends_with_line_end(path: Path) -> bool:
-    """A compressed file counts as whole, since one that is cut short does not unpack."""
-    if compression_of(path):
-        return True
+def tail(path: Path) -> str:
+    """Enough of a file's end to hold its last row, with only ASCII read rightly."""
     with _open_bytes(path) as stream:
-        stream.seek(max(0, path.stat().st_size - 4))  # the most bytes that a line end takes
-        return stream.read().rstrip(b"\0\x1a").endswith((b"\n", b"\r"))
+        if not compression_of(path):
+            stream.seek(max(0, path.stat().st_size - BLOCK_BYTES))
+        blocks = deque(iter(partial(stream.read, BLOCK_BYTES), b""), maxlen=2)
+    # UTF-16 pads ASCII with zeros, and DOS ends a file with a mark.
+    return b"".join(blocks).translate(None, b"\0\x1a").decode("latin-1")
 
 
 def encoding_of(path: Path, named: str | None, notices: list[str]) -> str:

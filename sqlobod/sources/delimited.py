@@ -12,8 +12,16 @@ from pathlib import Path
 from sqlobod.database import DuckDatabase
 from sqlobod.errors import SqlobodError
 from sqlobod.sources import paths
-from sqlobod.sources.decoding import UTF8, encoding_of, ends_with_line_end, open_text
-from sqlobod.sources.layout import HEAD_ROWS, ROWS_OF_PROOF, extent, filled, find_header
+from sqlobod.sources.decoding import UTF8, encoding_of, open_text, tail
+from sqlobod.sources.layout import (
+    HEAD_ROWS,
+    ROWS_OF_PROOF,
+    TOTAL,
+    extent,
+    filled,
+    find_header,
+    without_totals,
+)
 from sqlobod.sources.names import check_width
 from sqlobod.sources.sheets import Sheet, row_queries
 
@@ -38,12 +46,16 @@ def read(
 ) -> Sheet:
     """A file that is `checked` against a model must be whole."""
     layout = _layout(path, encoding_of(path, encoding, notices), notices)
-    open_ended = not ends_with_line_end(path)
-    if checked and open_ended:
+    end = tail(path)
+    may_be_cut = checked and not end.endswith(("\r", "\n"))
+    if may_be_cut:
         notices.append(f"{path} has no line end after its last row, which may be cut short.")
-    rows = _rows(layout, checked and open_ended, notices)
+    rows = without_totals(path, _rows(layout, may_be_cut, notices), notices)
     queries = row_queries(database, rows, len(layout.header))
-    return Sheet(path, layout.header, queries, layout.separator, _in_duckdb(database, layout))
+    last_line = re.split(r"[\r\n]", end.rstrip(f'{SEPARATORS}" \r\n'))[-1]
+    may_have_totals = TOTAL.match(last_line.lstrip(f'{SEPARATORS}" '))
+    quick = None if may_have_totals else _in_duckdb(database, layout)
+    return Sheet(path, layout.header, queries, layout.separator, quick)
 
 
 def _layout(path: Path, encoding: str, notices: list[str]) -> Layout:

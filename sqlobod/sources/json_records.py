@@ -104,7 +104,10 @@ def _records(path: Path, document: Any, notices: list[str]) -> list[Any]:
             if not isinstance(record, dict):
                 raise SqlobodError(f"{path}: item {number} of the array is not a JSON object.")
         return arrays[keys]
-    if isinstance(document, dict) and not any(
+    if not document:
+        return []
+    # An object of nothing but objects or arrays is a table by columns, and not one row.
+    if isinstance(document, dict) and not all(
         isinstance(v, dict | list) for v in document.values()
     ):
         return [document]

@@ -1,8 +1,8 @@
-"""Where the table starts, in rows that may have a title and notes above it."""
+"""Where the table starts and ends, in rows that may have a title above and totals below."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, zip_longest
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from sqlobod.errors import SqlobodError
 
 HEAD_ROWS = 200  # the rows that the layout is judged on
 ROWS_OF_PROOF = 3  # of data, before anything unusual is concluded about the header
+NEARLY_ALL = 0.9  # of a column's first cells tell what it holds; the rest may be wrong
 _NUMBER = re.compile(r"[-+($€£¥ ]*\d[\d.,:/ -]*[)%$€£¥]?")
+TOTAL = re.compile(r"\b(grand total|totals?|sum|summe|gesamt|totale|totaal|toplam)\b:?", re.I)
 
 Row = Sequence[str]
 
@@ -55,13 +57,51 @@ def find_header(path: Path, head: Sequence[Row], notices: list[str]) -> tuple[in
             f"{path}: the row that starts with {_start(head[first])!r} and the next one "
             "were read as a header of two rows."
         )
-        return last, _joined(head[first], head[last])
-    if 2 * _values_in(head[header:]) > filled(head[header]):
+    elif 2 * _values_in(head[header:]) > filled(head[header]):
         notices.append(
             f"{path}: the row that starts with {_start(head[header])!r} was taken as the header, "
             "but looks like data. If it is, add a row of column names above it."
         )
-    return header, list(head[header])
+    names = _joined(head[first], head[last]) if first < last else list(head[header])
+    if _starts_with_units(head[last + 1 :]):
+        last += 1
+        notices.append(f"{path}: the row of units below the header was left out.")
+    return last, names
+
+
+def without_totals(path: Path, rows: Iterable[Row], notices: list[str]) -> Iterator[Row]:
+    """The rows but for a last one of totals. Where other rows are called Total too, it is data."""
+    held: Row | None = None
+    labelled = 0
+    for row in rows:
+        label = next(filter(None, map(str.strip, row)), None)
+        if label is None:
+            continue
+        if held:
+            yield held
+        held = row
+        labelled += bool(is_total := TOTAL.fullmatch(label))
+    if held and is_total and labelled == 1 and 0 < _numbers_in(held) == filled(held) - 1:
+        notices.append(f"{path}: the last row, {_start(held)!r}, holds totals and was left out.")
+    elif held:
+        yield held
+
+
+def _starts_with_units(rows: Sequence[Row]) -> bool:
+    """Whether the first row has words above columns of numbers, and nothing anywhere else."""
+    data = [row for row in rows[1:] if filled(row)]
+    if len(data) < ROWS_OF_PROOF or len(set(rows[0])) < 2 or _values_in(rows):
+        return False
+    below = [_column(data, place) for place, cell in enumerate(rows[0]) if cell.strip()]
+    return bool(below) and all(_numbers_in(cells) > NEARLY_ALL * filled(cells) for cells in below)
+
+
+def _column(rows: Sequence[Row], place: int) -> list[str]:
+    return [row[place] if place < len(row) else "" for row in rows]
+
+
+def _numbers_in(cells: Iterable[str]) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in cells)
 
 
 def _has_second_row(rows: Sequence[Row]) -> bool:
@@ -78,18 +118,15 @@ def _has_second_row(rows: Sequence[Row]) -> bool:
     if not told_apart or len(data) < ROWS_OF_PROOF or _values_in(rows[1:]):
         return False
     # A row of data with gaps can look like names too, but not in a column that is full of values.
-    return any(
-        _is_full_of_values([row[place] if place < len(row) else "" for row in data])
-        for place, (_, name) in enumerate(pairs)
-        if name
-    )
+    named = [place for place, (_, name) in enumerate(pairs) if name]
+    return any(_is_full_of_values(_column(data, place)) for place in named)
 
 
 def _is_full_of_values(cells: Sequence[str]) -> bool:
-    """Whether a column has only numbers and text that comes again, but for one cell in ten."""
+    """Whether a column is made of numbers, and of text that comes again."""
     counts = Counter(cell.strip() for cell in cells if cell.strip())
     values = sum(n for cell, n in counts.items() if n > 1 or _NUMBER.fullmatch(cell))
-    return values > 0.9 * len(cells)
+    return values > NEARLY_ALL * len(cells)
 
 
 def _has_groups(above: Row, header: Row) -> bool:

@@ -17,7 +17,13 @@ def renamed(
     fitted: Fitted,
 ) -> tuple[str, list[Column]]:
     """The relation with its rows numbered, its names made unique, and NULL for the marks."""
-    leaves = list(_leaves(database, relation, ["stored"], stored))
+    leaves = [
+        leaf
+        for column in stored
+        for leaf in _leaves(
+            database, relation, database.dialect.quote("stored", column.field), column
+        )
+    ]
     check_width("The source", len(leaves))
     names = unique_names([column.name for _, column in leaves])
     columns = []
@@ -40,17 +46,14 @@ def renamed(
 
 
 def _leaves(
-    database: DuckDatabase, relation: str, parent: list[str], columns: Sequence[Column]
+    database: DuckDatabase, relation: str, sql: str, column: Column
 ) -> Iterator[tuple[str, Column]]:
-    """The SQL of each column, and the column. A struct gives one for each field: item.category."""
-    for column in columns:
-        path = [*parent, column.field]
-        sql = database.dialect.quote(*path)
-        if column.type.startswith("STRUCT(") and column.type.endswith(")"):
-            fields = database.describe(
-                database.render("sources/fields", relation=relation, struct=sql)
-            )
-            named = [replace(field, name=f"{column.name}.{field.name}") for field in fields]
-            yield from _leaves(database, relation, path, named)
-        else:
-            yield sql, column
+    """The column with its SQL or else, if it is a struct, each of its fields: item.category."""
+    if not (column.type.startswith("STRUCT(") and column.type.endswith(")")):
+        yield sql, column
+        return
+    fields = database.describe(database.render("sources/fields", relation=relation, struct=sql))
+    for place, field in enumerate(fields, 1):
+        inner = database.render("sources/field", struct=sql, place=place)
+        named = replace(field, name=f"{column.name}.{field.name}")
+        yield from _leaves(database, relation, inner, named)

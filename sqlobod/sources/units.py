@@ -33,7 +33,7 @@ class Unit:
         """A pattern for the unit in a text. Its two groups hold the signs that lie beyond it."""
         word = re.escape(self.symbol)
         if self.is_currency:
-            return rf"^({_SIGNS}){word}{_GAP}|{_GAP}{word}({_SIGNS})$"
+            return rf"^({_SIGNS}?){_GAP}{word}{_GAP}|{_GAP}{word}{_GAP}({_SIGNS})$"
         stem = word.removesuffix("s")  # 1 day and 2 days have one unit, but 1 m and 2 ms do not
         return rf"(){_GAP}{stem + 's?' if len(stem) > 1 else word}({_SIGNS})$"
 

@@ -21,7 +21,7 @@ from python_calamine import (
 
 from sqlobod.database import DuckDatabase
 from sqlobod.errors import SqlobodError, unknown
-from sqlobod.sources.layout import HEAD_ROWS, find_header
+from sqlobod.sources.layout import HEAD_ROWS, find_header, without_totals
 from sqlobod.sources.names import check_width
 from sqlobod.sources.readings import ODD_SHARE
 from sqlobod.sources.sheets import Sheet, row_queries
@@ -53,7 +53,8 @@ def read(database: DuckDatabase, path: Path, named: str | None, notices: list[st
     head = list(islice(_rows(sheet, down), HEAD_ROWS))
     place, header = find_header(path, head, notices)
     rows = islice(_rows(sheet, merges, _comma_columns(head[place + 1 :])), place + 1, None)
-    return Sheet(path, header, row_queries(database, rows, len(header)), has_cells=True)
+    queries = row_queries(database, without_totals(path, rows, notices), len(header))
+    return Sheet(path, header, queries, has_cells=True)
 
 
 def _named(workbook: CalamineWorkbook, given: str) -> str:

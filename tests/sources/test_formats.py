@@ -147,6 +147,11 @@ def test_no_nested_value_is_lost(tmp_path):
     assert (found["a"][1], found["a.b"][0], found["a.b_2"][0]) == ("none", "x", "y")
 
 
+def test_a_file_of_one_object_has_one_row(tmp_path):
+    found = read(write(tmp_path, json.dumps(NESTED[1]), "data.json"))
+    assert found.values == {"id": [2], "item.name": ["desk"], "item.size": [None]}
+
+
 def test_an_object_with_data_for_keys_stays_whole(tmp_path):
     records = [{"stock": {f"sku{n}": 1}} for n in range(3000)]
     assert list(read(write(tmp_path, json.dumps(records), "data.json")).values) == ["stock"]
@@ -159,9 +164,10 @@ def test_an_object_with_data_for_keys_stays_whole(tmp_path):
         ('[{"a": 1}, 2]', "item 2"),
         ("[[1, 2], [3, 4]]", "no array of objects"),
         ('{"a": {"0": 1, "1": 2}}', "orient='records'"),
+        ("[]", "is empty"),
         ("[" * 100_000, "nested too deeply"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_json(tmp_path, content, message):
     with pytest.raises(SqlobodError, match=message):

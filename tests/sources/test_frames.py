@@ -93,6 +93,11 @@ def test_pandas_names_and_a_named_index():
     assert read(pd.DataFrame({"a": [1]}).set_index("a", drop=False)).values == {"a": [1]}
 
 
+def test_the_fields_of_a_struct_are_columns():
+    found = read(pa.table({"item": [{"a": 1, "A": 2, "b c": {'"': 3}}]}))
+    assert found.values == {"item.a": [1], "item.A_1": [2], 'item.b c."': [3]}
+
+
 def test_marks():
     frame = pd.DataFrame({"t": ["?", "a"], "n": [-200, 1], "f": np.float32([99.9, 1])})
     found = read(frame, null=["?", -200, 99.9])

@@ -184,6 +184,31 @@ def test_a_header_of_two_rows(tmp_path, header, names):
     assert next(iter(found.values.values())) == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    ("units", "totals"), [(",,,kg\n", ""), ("", "Total,,,1733\n"), ("", ',"SUM:",,$1733\n,,,\n')]
+)
+def test_a_row_of_units_or_totals_is_left_out_with_a_notice(tmp_path, units, totals, pack):
+    content = pack(f"id,product,category,amount\n{units}{ORDERS}{totals}".encode())
+    found = read(write(tmp_path, content, "data.csv" if pack is bytes else "data.csv.gz"))
+    assert found.values["amount"] == [35.1, 1650.9, 38, 9]
+    assert ("units" if units else "totals") in found.notices[0]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Total,1\nMen,2\nTotal,3\n",
+        "Men,1\nTotal,2\nWomen,3\n",
+        "Shell,oil\nTotal,oil\n",
+        "NA,NA\n1,2\n3,4\n5,6\n",
+        "a,abc\nb,2\nc,4\nd,6\n",
+    ],
+)
+def test_data_that_looks_like_units_or_totals_is_kept(tmp_path, rows):
+    assert len(read(write(tmp_path, "x,y\n" + rows)).numbers) == rows.count("\n")
+
+
 def test_a_first_row_of_words_is_not_a_second_header(tmp_path):
     found = read(write(tmp_path, ",city,n\nAnn,Lyon,\nBob,Nice,1\nCem,Pau,2\nDia,Metz,3\n"))
     assert found.values["city"][0] == "Lyon"

@@ -98,6 +98,7 @@ def test_merged_cells(book):
     sheet.merge_range("D6:E7", "Lyon")
     sheet.write_row("D8", ["Nice", "Pau"])
     sheet.merge_range("F6:F7", "east")
+    sheet.write_row("C10", ["Total", None, None, 3])
     book.close()
     assert read(book.filename).values == {
         "id": [1, 2, 3],
