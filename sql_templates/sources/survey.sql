@@ -58,6 +58,7 @@ SELECT
     SUM(IF(contains(text, ':'), n, 0)),
     SUM(IF(point <> comma OR day_first <> month_first, n, 0)),
     SUM(IF(day(year_first) > 12, n, 0)),
+    SUM(IF(point BETWEEN {{ serials[0] }} AND {{ serials[1] }}, n, 0)),
     (SELECT COALESCE(list((unit_rows, unit) ORDER BY unit_rows DESC, unit), []) FROM units WHERE units.field = parsed.field),
     [{% for name in spellings %}SUM(IF({{ name }} IS NULL, 0, n)){{ ", " if not loop.last }}{% endfor %}],
     ANY_VALUE(empty),

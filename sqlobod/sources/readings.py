@@ -1,6 +1,7 @@
 """Whether a column of text holds measurements, dates or just text, and how they are spelt."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from sqlobod.database import Column, Kind
@@ -25,6 +26,7 @@ FEWEST_PARSED = 5  # values that excuse a single odd one
 MANY_VALUES = 20  # distinct ones, beside which a repeated word stands for "no value"
 FEW_UNITS = 5  # more endings than these make codes, such as the seats 12A to 12F
 _POINT_CURRENCIES = ("$", "US$", "£")  # written with a decimal point wherever they are at home
+_DATE_NAME = re.compile(r"date$|(^|[\W_])(date|day|time|at|on)([\W_]|$)", re.I)
 _OR = " or "  # between the two spellings in Column.spelling
 
 _TYPES = {
@@ -115,11 +117,7 @@ def choose_readings(
         if spellings:
             kind = _kind(spellings[0], survey, column.kind if column else None)
             readings[place] = Reading(spellings[0], kind, units[place], place in mixed, not alike)
-            if place in mixed and _may_be_swapped(survey, spellings[0]):
-                notices.append(
-                    f"Column {name!r} has date cells up to the 12th of a month, and text for later "
-                    "days. A spreadsheet may have swapped day and month in those cells."
-                )
+            notices += _doubts(name, survey, readings[place])
     return readings
 
 
@@ -135,10 +133,22 @@ def _is_mixed(survey: Survey, fitted: Column | None, has_cells: bool) -> bool:
     return fewer > (0 if expected else max(ODD_SHARE * survey.values, 1))
 
 
-def _may_be_swapped(survey: Survey, spelling: Spelling) -> bool:
-    """What is left when a spreadsheet opens 31/01/2024 dates, and expects the month first."""
-    by_chance = survey.parsed(YEAR_FIRST) <= MANY_VALUES
-    return spelling in RIVALS and not (by_chance or survey.late_days or survey.two_way)
+def _doubts(name: str, survey: Survey, reading: Reading) -> Iterator[str]:
+    """Signs that a spreadsheet has changed a column's dates."""
+    # What is left when it opens 31/01/2024 dates, and expects the month first.
+    swapped = (
+        reading.mixed and reading.spelling in RIVALS and not (survey.late_days or survey.two_way)
+    )
+    if swapped and survey.parsed(YEAR_FIRST) > MANY_VALUES:
+        yield (
+            f"Column {name!r} has date cells up to the 12th of a month, and text for later days. "
+            "A spreadsheet may have swapped day and month in those cells."
+        )
+    if _DATE_NAME.search(name) and not reading.unit and _nearly_all(survey.serials, survey):
+        yield (
+            f"Column {name!r} is read as numbers, but they look like a spreadsheet's dates. "
+            "If they are, format them as dates and save the file again."
+        )
 
 
 def _has_several_units(survey: Survey) -> bool:

@@ -9,6 +9,7 @@ from sqlobod.sources.units import WITH_UNIT, Unit
 
 SAMPLE_ROWS = 10_000
 FEWEST_VALUES = 100  # a column with fewer in the sample is counted in full
+SERIAL_DATES = (25_569, 54_789)  # 1970 and 2050, as a spreadsheet counts days
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Survey:
     with_time: int = 0
     two_way: int = 0  # values that rival spellings both read, and differently
     late_days: int = 0  # dates with the year first, and a day that could not be a month
+    serials: int = 0  # numbers between the SERIAL_DATES
     with_unit: Sequence[tuple[int, str]] = ()  # rows and unit, the commonest first
     parsed_counts: Sequence[int] = (0,) * len(SPELLINGS)
     empty: int = 0
@@ -56,6 +58,7 @@ def survey(
                 places=sparse,
                 units=units,
                 with_unit=WITH_UNIT,
+                serials=SERIAL_DATES,
                 step=step,
                 marks=marks,
                 spellings={spelling.name: spelling for spelling in SPELLINGS},

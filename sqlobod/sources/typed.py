@@ -17,13 +17,7 @@ def renamed(
     fitted: Fitted,
 ) -> tuple[str, list[Column]]:
     """The relation with its rows numbered, its names made unique, and NULL for the marks."""
-    leaves = [
-        leaf
-        for column in stored
-        for leaf in _leaves(
-            database, relation, database.dialect.quote("stored", column.field), column
-        )
-    ]
+    leaves = list(_leaves(database, relation, ["stored"], stored))
     check_width("The source", len(leaves))
     names = unique_names([column.name for _, column in leaves])
     columns = []
@@ -46,14 +40,23 @@ def renamed(
 
 
 def _leaves(
-    database: DuckDatabase, relation: str, sql: str, column: Column
+    database: DuckDatabase, relation: str, parent: list[str], columns: Sequence[Column]
 ) -> Iterator[tuple[str, Column]]:
-    """The column with its SQL or else, if it is a struct, each of its fields: item.category."""
+    """The SQL of each column, and the column. A struct gives one for each field: item.category."""
+    for column in columns:
+        path = [*parent, column.field]
+        sql = database.dialect.quote(*path)
+        if fields := _fields(database, relation, sql, column):
+            yield from _leaves(database, relation, path, fields)
+        else:
+            yield sql, column
+
+
+def _fields(database: DuckDatabase, relation: str, sql: str, column: Column) -> list[Column]:
     if not (column.type.startswith("STRUCT(") and column.type.endswith(")")):
-        yield sql, column
-        return
+        return []
     fields = database.describe(database.render("sources/fields", relation=relation, struct=sql))
-    for place, field in enumerate(fields, 1):
-        inner = database.render("sources/field", struct=sql, place=place)
-        named = replace(field, name=f"{column.name}.{field.name}")
-        yield from _leaves(database, relation, inner, named)
+    # DuckDB renames the second of `a` and `A`, and cannot fetch it. Such a struct stays whole.
+    if any(field.name.replace('"', '""') not in column.type for field in fields):
+        return []
+    return [replace(field, name=f"{column.name}.{field.name}") for field in fields]

@@ -94,8 +94,9 @@ def test_pandas_names_and_a_named_index():
 
 
 def test_the_fields_of_a_struct_are_columns():
-    found = read(pa.table({"item": [{"a": 1, "A": 2, "b c": {'"': 3}}]}))
-    assert found.values == {"item.a": [1], "item.A_1": [2], 'item.b c."': [3]}
+    found = read(pa.table({"item": [{"a": 1, "b c": {'"': 3}}], "twins": [{"a": 1, "A": 2}]}))
+    assert list(found.values) == ["item.a", 'item.b c."', "twins"]
+    assert (found.values['item.b c."'], found.kinds["twins"]) == ([3], Kind.OTHER)
 
 
 def test_marks():

@@ -249,6 +249,11 @@ def test_dates_in_two_spellings(column):
     assert column(texts[:5] * 9 + texts[-1:]).values["x"][-1] == "31/01/2024"
 
 
+def test_serial_dates_get_a_notice(tmp_path):
+    (notice,) = read(write(tmp_path, "order_date,salary,day\n45372,45372,3\n")).notices
+    assert "'order_date' is read as numbers" in notice
+
+
 def test_a_usual_word_in_place_of_empty_fields_is_missing(tmp_path):
     rows = [f"{'NA' if n % 10 == 0 else n},{'NA' if n == 7 else n},NA\n" for n in range(100)]
     found = read(write(tmp_path, "often,once,country\n" + "".join(rows)))
