@@ -33,7 +33,8 @@ DISCOVERY_OPTIONS = (
 )
 DECISION_OPTIONS = ("config", "decisions")
 FIT_ONLY, CHECK_ONLY = ("rediscover", "view"), ("fail_above", "history")
-FLEETING_OPTIONS = ("config", "timeout", "show_sql", *FIT_ONLY, *CHECK_ONLY)  # never stored
+# These are never stored.
+FLEETING_OPTIONS = ("config", "timeout", "max_bytes", "show_sql", *FIT_ONLY, *CHECK_ONLY)
 CHECK_OPTIONS = (*READING_OPTIONS, *DECISION_OPTIONS, *CHECK_ONLY)
 EXPORT_OPTIONS = ("config", "key", "where", "fail_above")
 

@@ -28,7 +28,8 @@
 {% macro exact(x, kind) %}COLLATE({{ sql.text(x) }}, ''){% endmacro %}
 {% macro days(x) %}UNIX_DATE({{ x }}){% endmacro %}
 {% macro microseconds(x, kind) %}UNIX_MICROS({{ "TIMESTAMP(%s, 'UTC')" % x if kind == "timestamp" else x }}){% endmacro %}
-{% macro code(x) %}FARM_FINGERPRINT({{ x }}){% endmacro %}
+{% set fingerprint_kind = "integer" %}
+{% macro fingerprint(parts) %}FARM_FINGERPRINT({{ sql.joined(parts) }}){% endmacro %}
 {% macro digest(x) %}CAST(CONCAT('0x', SUBSTR(TO_HEX(SHA256({{ x }})), 1, 8)) AS INT64){% endmacro %}
 {% macro partition_key(x) %}CAST({{ x }} + 0 AS STRING){% endmacro %} {# adding 0 turns -0 into 0 #}
 {% macro groupable(x, type) %}{{ x if type == "bytes" else "TO_JSON_STRING(%s)" % x }}{% endmacro %}

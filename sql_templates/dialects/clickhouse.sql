@@ -47,7 +47,8 @@
 {%- endmacro %}
 {% macro days(x) %}toInt32({{ x }}){% endmacro %}
 {% macro microseconds(x, kind) %}toUnixTimestamp64Micro(toDateTime64({{ x }}, 6)){% endmacro %}
-{% macro code(x) %}toInt64(sipHash64({{ x }})){% endmacro %}
+{% set fingerprint_kind = "integer" %}
+{% macro fingerprint(parts) %}toInt64(sipHash64({{ sql.joined(parts) }})){% endmacro %}
 {% macro digest(x) %}reinterpretAsUInt32(reverse(substring(SHA256({{ x }}), 1, 4))){% endmacro %}
 {% macro row_number() %}rowNumberInAllBlocks(){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} <=> {{ b }}{% endmacro %}

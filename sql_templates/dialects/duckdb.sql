@@ -16,7 +16,6 @@
     {%- else %}NOT isfinite({{ x }}){% endif %}
 {%- endmacro %}
 {% macro microseconds(x, kind) %}epoch_us({{ x }}){% endmacro %}
-{% macro code(x) %}CAST(hash({{ x }}) >> 1 AS BIGINT){% endmacro %}
 {% macro digest(x) %}CAST('0x' || left(sha256({{ x }}), 8) AS BIGINT){% endmacro %}
 {# DuckDB would pack short texts into integers first, which costs more than it saves. #}
 {% macro grouped(name) %}encode({{ name }}){% endmacro %}

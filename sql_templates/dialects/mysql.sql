@@ -44,7 +44,6 @@
     {%- if kind == "timestamp" %}TIMESTAMPDIFF(MICROSECOND, '1970-01-01', {{ x }})
     {%- else %}(UNIX_TIMESTAMP({{ x }}) * 1000000){% endif %}
 {%- endmacro %}
-{% macro code(x) %}CAST(CONV(LEFT(SHA2({{ x }}, 256), 15), 16, 10) AS SIGNED){% endmacro %}
 {% macro digest(x) %}CAST(CONV(LEFT(SHA2({{ x }}, 256), 8), 16, 10) AS SIGNED){% endmacro %}
 {% set fingerprint_kind = "integer" %}
 {# Adding 0 turns -0 into 0. A text that is too long for the server gives NULL. #}

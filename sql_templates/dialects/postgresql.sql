@@ -22,7 +22,6 @@
     {%- if kind in ("float", "decimal", "big integer") %}{{ standard_is_odd(x, kind) }}
     {%- else %}NOT isfinite({{ x }}){% endif %}
 {%- endmacro %}
-{% macro code(x) %}hashtextextended({{ x }}, 0){% endmacro %}
 {% macro digest(x) %}CAST(CAST('x' || left(encode(sha256(convert_to({{ x }}, 'UTF8')), 'hex'), 8) AS BIT(32)) AS BIGINT){% endmacro %}
 {% set fingerprint_kind = "integer" %}
 {% macro _hash(x, is_text, seed) %}COALESCE({{ "hashtextextended" if is_text else "hashfloat8extended" }}({{ x }}, {{ seed }}), 0){% endmacro %}

@@ -15,7 +15,8 @@
 {% macro microseconds(x, kind) -%}
     DATEDIFF('microsecond', TIMESTAMP '1970-01-01 00:00:00', {{ x if kind == "timestamp" else "(%s AT TIME ZONE 'UTC')" % x }})
 {%- endmacro %}
-{% macro code(x) %}FNV_HASH({{ x }}){% endmacro %}
+{% set fingerprint_kind = "integer" %}
+{% macro fingerprint(parts) %}FNV_HASH({{ sql.joined(parts) }}){% endmacro %}
 {% macro digest(x) %}STRTOL(LEFT(SHA2({{ x }}, 256), 8), 16){% endmacro %}
 
 {% macro date_text(days) %}TO_CHAR(DATE '1970-01-01' + CAST({{ days }} AS INTEGER), 'YYYY-MM-DD'){% endmacro %}

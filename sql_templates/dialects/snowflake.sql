@@ -19,7 +19,8 @@
 {% macro exact(x, kind) %}COLLATE({{ sql.text(x) }}, 'utf8'){% endmacro %}
 {% macro days(x) %}DATEDIFF(day, DATE '1970-01-01', {{ x }}){% endmacro %}
 {% macro microseconds(x, kind) %}DATE_PART(epoch_microsecond, {{ x }}){% endmacro %}
-{% macro code(x) %}CASE WHEN {{ x }} IS NOT NULL THEN HASH({{ x }}) END{% endmacro %}
+{% set fingerprint_kind = "integer" %}
+{% macro fingerprint(parts) %}HASH({{ sql.joined(parts) }}){% endmacro %}
 {% macro digest(x) %}TO_NUMBER(UPPER(LEFT(SHA2({{ x }}, 256), 8)), 'XXXXXXXX'){% endmacro %}
 {% macro row_number() %}SEQ8(){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} IS NOT DISTINCT FROM {{ b }}{% endmacro %}

@@ -17,7 +17,6 @@
     {%- if kind == "timestamp" %}(CAST({{ x }} - TIMESTAMP_NTZ '1970-01-01 00:00:00' AS DECIMAL(20, 6)) * 1000000)
     {%- else %}unix_micros({{ x }}){% endif %}
 {%- endmacro %}
-{% macro code(x) %}CASE WHEN {{ x }} IS NOT NULL THEN xxhash64({{ x }}) END{% endmacro %}
 {% macro digest(x) %}CAST(conv(substr(sha2({{ x }}, 256), 1, 8), 16, 10) AS BIGINT){% endmacro %}
 {# ROW_NUMBER would bring every row to one executor. Each partition's ids start at a multiple of
    2^33, which is only 4 modulo the sample's prime, so they are spread out first. #}

@@ -30,8 +30,7 @@
 {% macro odd_text(x, kind) %}CASE {{ x }} WHEN 9e999 THEN 'inf' WHEN -9e999 THEN '-inf' ELSE {{ sql.text(x) }} END{% endmacro %}
 {% macro days(x) %}(julianday({{ x }}) - 2440587.5){% endmacro %}
 {% macro microseconds(x, kind) %}(strftime('%s', {{ x }}) * 1000000 + substr(strftime('%f', {{ x }}), 4) * 1000){% endmacro %}
-{# These two are Python's: see database/drivers.py. #}
-{% macro code(x) %}sqlobod_code(CAST({{ x }} AS BLOB)){% endmacro %}
+{# This is Python's: see database/drivers.py. #}
 {% macro digest(x) %}sqlobod_digest({{ x }}){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} IS {{ b }}{% endmacro %}
 

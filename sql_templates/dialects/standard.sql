@@ -137,9 +137,6 @@
 {% macro short_float_text(x) %}{{ sql.text("CAST(%s AS REAL)" % x) }}{% endmacro %}
 {% macro concat(a, b) %}{{ a }} || {{ b }}{% endmacro %}
 
-{# An integer that stands for a text in the sample, so that the text itself stays where it is. #}
-{% macro code(x) %}DENSE_RANK() OVER (ORDER BY {{ x }}){% endmacro %}
-
 {% macro partition_key(x) %}{{ x }}{% endmacro %} {# a double, in PARTITION BY #}
 
 {# The quickest form in which to group a text. #}
@@ -149,7 +146,8 @@
 {# One value that is the same for rows with the same `parts`, and seldom for others. `parts` maps
    names to their kinds. An engine with a quick hash gives an integer. #}
 {% set fingerprint_kind = "text" %}
-{% macro fingerprint(parts) -%}
+{% macro fingerprint(parts) %}{{ sql.joined(parts) }}{% endmacro %}
+{% macro joined(parts) -%}
     {% for name, kind in parts.items() %}COALESCE({{ name if kind == "text" else sql.text(name ~ " + 0") }}, ''){{ " || '|' || " if not loop.last }}{% endfor %}
 {%- endmacro %}
 {% macro among(x, fingerprints) %}{{ x }} IN ({% for each in fingerprints %}{{ sql.literal(each) }}{{ ", " if not loop.last }}{% endfor %}){% endmacro %}
@@ -176,7 +174,6 @@
     {%- endfor %}
 {%- endmacro %}
 
-{% macro partition_key(x) %}{{ x }}{% endmacro %} {# a double, as PARTITION BY takes it #}
 {% macro greatest(terms) %}GREATEST({{ terms | join(", ") }}){% endmacro %}
 {% macro least(terms) %}LEAST({{ terms | join(", ") }}){% endmacro %}
 {% macro modulo(x, divisor) %}(({{ x }}) % {{ divisor }}){% endmacro %}

@@ -22,7 +22,8 @@
     {%- set utc = sql.cast(x if kind == "timestamp" else x ~ " AT TIME ZONE 'UTC'", "timestamp") -%}
     (date_diff('second', TIMESTAMP '1970-01-01 00:00:00', date_trunc('second', {{ utc }})) * 1000000 + {{ sql.whole("substr(%s, -6)" % sql.text(utc)) }})
 {%- endmacro %}
-{% macro code(x) %}from_big_endian_64(xxhash64(to_utf8({{ x }}))){% endmacro %}
+{% set fingerprint_kind = "integer" %}
+{% macro fingerprint(parts) %}from_big_endian_64(xxhash64(to_utf8({{ sql.joined(parts) }}))){% endmacro %}
 {% macro digest(x) %}from_base(substr(to_hex(sha256(to_utf8({{ x }}))), 1, 8), 16){% endmacro %}
 {% macro row_identity() %}uuid(){% endmacro %} {# ROW_NUMBER would bring every row to one worker #}
 

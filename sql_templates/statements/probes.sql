@@ -54,16 +54,14 @@ SELECT COUNT(*) FROM (
 ) AS grouped
 
 {% elif probe == "fingerprints" %}
-SELECT COUNT(DISTINCT {{ sql.fingerprint(["text_0", "number_0"]) }}) FROM (
+SELECT COUNT(DISTINCT {{ sql.fingerprint({"text_0": "text", "number_0": "float"}) }}) FROM (
     SELECT {{ value.text(columns.float) }} AS text_0, {{ number }} AS number_0
     FROM (SELECT {{ x }} * {{ sql.double(0) }} AS {{ x }} FROM {{ source_of("float", [-1.0, 1.0]) }}) AS source
 ) AS zeros
 
 {% elif probe == "bins" %}
-{% set edges = [] %}
-{% for edge in range(999) %}{{ edges.append({"value": edge, "closed": true}) or "" }}{% endfor %}
 SELECT MIN(bin_number) AS low, SUM(bin_number) - MAX(bin_number) AS middle, MAX(bin_number) AS high
-FROM (SELECT {{ value.bin(x, edges) }} AS bin_number FROM {{ source_of("float", [0.0, 499.5, 1e9]) }}) AS binned
+FROM (SELECT {{ value.search(x, edges, range(1000)) }} AS bin_number FROM {{ source_of("float", [0.0, 499.5, 1e9]) }}) AS binned
 
 {% elif probe == "long_integers" %}
 SELECT {{ value.number(columns["big integer"]) }} AS a, {{ value.text(columns["big integer"]) }} AS b
@@ -90,9 +88,6 @@ FROM (
     SELECT ROW_NUMBER() OVER (ORDER BY x) AS place, id
     FROM (SELECT x, {{ sql.row_number() }} AS id FROM {{ texts }} AS texts) AS numbered
 ) AS ranked
-
-{% elif probe == "codes" %}
-SELECT COUNT(DISTINCT coded) FROM (SELECT {{ sql.code("x") }} AS coded FROM {{ texts }} AS texts WHERE x IS NOT NULL) AS codes
 
 {% elif probe == "digests" %}
 SELECT {{ sql.digest(value.text(columns.text)) }} FROM {{ source_of("text", ["á"]) }}

@@ -35,7 +35,7 @@ PROBES = (
     Probe("doubles", "A double keeps all its digits", [(x,) for x in DOUBLES]),
     Probe("division", "A small share is not rounded", [(1 / 300_000,)]),
     Probe("zeros", "0 and -0 are one value", [(1,)]),
-    Probe("fingerprints", "Equal values have one hash", [(1,)], needs="has_fingerprint"),
+    Probe("fingerprints", "Equal values have one hash", [(1,)]),
     Probe("bins", "A number finds its bin among 1,000", [(0, 500, 999)]),
     Probe("long_integers", "Integers too long for a double stay apart", [(None, str(2**60 + 1))]),
     Probe("arithmetic", "Integers have 64 bits", [((2**31 - 2) ** 2 % 1_000_003,)]),
@@ -46,7 +46,6 @@ PROBES = (
     Probe("names", "A quoted name, a nested WITH and LIMIT are understood", [(3,)]),
     Probe("ranks", "Window functions number the rows", [(1, 9)]),
     Probe("identities", "A row that is copied by a join can be put together again", [(9, 2)]),
-    Probe("codes", "Different texts get different codes", [(8,)]),
     Probe(
         "digests",
         "A text key draws the same sample as elsewhere",
@@ -86,6 +85,7 @@ def examine(database: Database) -> Iterator[tuple[str, str | None]]:
         "spellings": [" a" if is_blind and each == "a " else each for each in SPELLINGS],
         "doubles": DOUBLES,
         "name": NAME,
+        "edges": [{"value": edge, "closed": True} for edge in range(999)],
         "columns": {kind: Column(NAME, NAME, "", kind) for kind in Kind},
     }
     for probe in PROBES:

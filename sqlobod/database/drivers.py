@@ -46,13 +46,12 @@ def arrow_inserter(driver: Any) -> Callable[[str, pa.Table], object] | None:
 
 
 def lend_hashes(connection: sa.Connection) -> None:
-    """SQLite has no hash function of its own, for the sample's codes and its draw."""
+    """SQLite has no hash function of its own, for the sample's draw."""
     if connection.dialect.name != "sqlite":
         return
     driver: Any = connection.connection.dbapi_connection
-    for name, function in {"sqlobod_code": hash, "sqlobod_digest": _digest}.items():
-        with suppress(driver.OperationalError):  # it has them already, and a cursor is open
-            driver.create_function(name, 1, function)
+    with suppress(driver.OperationalError):  # it has it already, and a cursor is open
+        driver.create_function("sqlobod_digest", 1, _digest)
 
 
 def _digest(text: str | None) -> int | None:

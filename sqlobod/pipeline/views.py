@@ -27,7 +27,10 @@ def views_of(store: Store, model: Definition, given: str | None) -> Views:
         "predictions": labeller.predictions,
         "violations": lambda rows: broken_rules(labeller, rows),
     }
-    return Views(name, {suffix: query(source.read()) for suffix, query in queries.items()})
+    views = Views(name, {suffix: query(source.read()) for suffix, query in queries.items()})
+    for query in views.queries.values():  # now, while nothing is written
+        database.dialect.check_length(query, is_view=True)
+    return views
 
 
 def broken_rules(labeller: Labeller, rows: str) -> str:
