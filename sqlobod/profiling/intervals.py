@@ -38,3 +38,8 @@ def number_text(column: Column, number: float) -> str:
         return str(moment.date()) if column.kind == Kind.DATE else f"{moment}{zone}"
     is_short = column.is_short_float and column.plain_cast
     return str(np.float32(number) if is_short else number + 0.0).removesuffix(".0")
+
+
+def day_length(column: Column) -> float:
+    """How much a day adds to the number of a date or a timestamp."""
+    return 1.0 if column.kind == Kind.DATE else 86_400e6

@@ -1,8 +1,12 @@
 """The kinds of rule. seam.py says what one is."""
 
+from sqlobod.rules.arithmetic import Arithmetic, DatePart
 from sqlobod.rules.combinations import Bounds, Classic, Decides
+from sqlobod.rules.order import Order
+from sqlobod.rules.range import Range
+from sqlobod.rules.required import Required
 from sqlobod.rules.seam import Condition, Counted, Rule
-from sqlobod.rules.unique import Unique
+from sqlobod.rules.unique import Copies, Unique
 
 __all__ = ["KINDS", "Condition", "Counted", "Rule"]
 
@@ -10,6 +14,12 @@ __all__ = ["KINDS", "Condition", "Counted", "Rule"]
 # its class, so renaming one takes a migration.
 KINDS: tuple[type[Rule], ...] = (
     Unique,
+    Copies,
+    Range,
+    Required,
+    Order,
+    Arithmetic,
+    DatePart,
     Decides,
     Bounds,
     Classic,

@@ -1,0 +1,40 @@
+"""Whether the rows that break a rule are simply another kind of row."""
+
+import numpy as np
+
+from sqlobod.profiling import Feature, Variable
+from sqlobod.profiling.variables import Flags
+from sqlobod.rules.learning import Learning
+
+LEAST_ROWS = 5  # fewer are not a kind of their own
+MOST = 0.8
+NEIGHBOURS = 30  # on each side, so that a wide table costs no more for each column
+
+
+def is_segment(odd: Flags, learning: Learning, *own: Feature) -> bool:
+    """Whether another column's values pick out the odd rows: a capital city, the unsent orders.
+
+    Errors fall on rows of any kind. A date excuses nothing, since a bad day is no kind of row.
+    """
+    (rows,) = np.nonzero(odd)
+    if len(rows) < LEAST_ROWS:
+        return False
+    for other in neighbours(learning, *own):
+        if other.feature.column.kind.temporal:
+            continue
+        theirs = other.codes[rows]
+        _, places, odd_counts = np.unique(theirs, return_inverse=True, return_counts=True)
+        # A row that is alone with its value says nothing.
+        fellows, odd_fellows = other.counts[theirs] - 1, odd_counts[places] - 1
+        telling = fellows > 0
+        if telling.mean() > 0.5 and np.mean((odd_fellows >= MOST * fellows)[telling]) >= MOST:
+            return True
+    return False
+
+
+def neighbours(learning: Learning, *own: Feature) -> list[Variable]:
+    """The other columns around the first of these."""
+    aliases = [feature.alias for feature in learning.features]
+    place = aliases.index(own[0].alias)
+    near = learning.features[max(0, place - NEIGHBOURS) : place + NEIGHBOURS + 1]
+    return [learning.sample[feature] for feature in near if feature not in own]
