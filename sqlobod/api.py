@@ -16,7 +16,8 @@ from sqlobod.pipeline.decide import decision_notices
 from sqlobod.pipeline.find import among_fitted_rows
 from sqlobod.pipeline.learn import learn, propose, start
 from sqlobod.pipeline.limits import usual_rate
-from sqlobod.pipeline.readable import model_tables
+from sqlobod.pipeline.rank import refuse_ranking
+from sqlobod.pipeline.readable import model_tables, ranked_tables
 from sqlobod.pipeline.refit import kept_rules, lasting_name, refit_settings
 from sqlobod.pipeline.views import renewed_views, views_of
 from sqlobod.progress import notice
@@ -47,6 +48,7 @@ def scan(source: object, db: object = None, **options: Any) -> Result:
 def discover(source: object, db: object = None, **options: Any) -> Discovered:
     """Find the rules that a sample suggests or, given `combinations`, score those."""
     settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
+    refuse_ranking(settings, "discover")
     with (
         session(db, settings) as database,
         open_source(source, database, settings) as (rows, workspace),
@@ -77,10 +79,11 @@ def fit(source: object, db: object = None, name: str | None = None, **options: A
         with open_source(source, database, settings) as (rows, workspace):
             learnt = learn(start(rows, workspace, settings, kept_rules(earlier, rows, settings)))
             suspects = among_fitted_rows(learnt, rows, workspace)
+            violations = blame(suspects, learnt.groups, rows, workspace)
             model = replace(
                 learnt.model,
                 extents=extents(learnt.model, rows),
-                usual_rate=usual_rate(blame(suspects, learnt.groups, rows, workspace)),
+                usual_rate=usual_rate(violations),
                 source=lasting_name(rows),
                 source_name=rows.name,
             )
@@ -91,8 +94,11 @@ def fit(source: object, db: object = None, name: str | None = None, **options: A
                 views = views_of(store, model, model.source)
             elif viewed:
                 views = renewed_views(store, model, viewed)
-            tables = model_tables(model, workspace.database.dialect, learnt.groups)
-            store.save(model, workspace, tables, views)
+            if model.ranking:
+                store.save(model, violations.store, ranked_tables(model, violations), views)
+            else:
+                tables = model_tables(model, workspace.database.dialect, learnt.groups)
+                store.save(model, workspace, tables, views)
     for text in (*rows.notices, *decision_notices(model)):
         notice(text)
     return Model(name, db, model)
@@ -139,6 +145,8 @@ def decide(
     with editing(path):
         filed = read_config(path if Path(path).exists() else None)
         model = load(name, db) if name else None
+        given = Settings().updated(method=options.get("method") or filed.get("method"))
+        refuse_ranking(model.definition.settings if model else given, "decide on")
         cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
         entry = {"verdict": verdict, "reason": reason, "expires": expires}
         decision = Decision.of(entry | cell)

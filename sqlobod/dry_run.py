@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlobod import detection
 from sqlobod.config import with_config
 from sqlobod.database import session
-from sqlobod.detection.labels import flag_training_rows
-from sqlobod.detection.refit import choose
 from sqlobod.errors import SqlobodError
+from sqlobod.pipeline.count import count
+from sqlobod.pipeline.find import among_fitted_rows
+from sqlobod.pipeline.judge import judge
+from sqlobod.pipeline.learn import Learnt, propose, start
+from sqlobod.pipeline.rank import refuse_ranking
 from sqlobod.settings import SCAN_OPTIONS, Settings
 from sqlobod.sources import Source, open_source
 from sqlobod.sources.source import filtered
@@ -58,6 +60,7 @@ def dry_run(source: str, db: object, **options: Any) -> str:
             "a file has to be read to learn its columns."
         )
     settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
+    refuse_ranking(settings, "plan in a dry run")
     with (
         session(db, settings) as database,
         open_source(source, database, settings) as (rows, workspace),
@@ -67,27 +70,29 @@ def dry_run(source: str, db: object, **options: Any) -> str:
             f"Past {settings.sample_size:,} rows, the sample gains a WHERE that draws so many."
         )
         with rehearsal.step("Sampling", sampling):
-            found, settings = choose(rehearsal.blank, workspace, settings)
+            learning = start(rehearsal.blank, workspace, settings)
+            model = propose(learning)
         if rehearsal.blank.copies:
             rehearsal.steps[0].caveat = "The source is costly, so all later steps read this copy."
             return _script(rows, rehearsal.steps)
         if settings.combinations is None:
             return _script(rows, rehearsal.steps + _after_discovery(settings))
-        counting = "Combinations with many cells get scans of their own, and measurements get bins."
+        counting = "Combinations with many groups get scans of their own, and measurements get bins."
         with rehearsal.step("Counting", counting) as step:
-            step.most = len(found.combinations)
-            model, cells = detection.learn(rehearsal.blank, workspace, found, settings)
-        finding = "It gains a LEFT JOIN for each combination that has outliers."
+            step.most = len({frozenset(rule.columns) for rule in model.counted})
+            model, counts, scans = count(model, learning)
+        learnt = Learnt(*judge(model, counts, workspace), scans)
+        finding = "It gains a condition for each scan that has outliers."
         with rehearsal.step("Finding the rows", finding):
-            flag_training_rows(model, rehearsal.blank, workspace, cells)
+            among_fitted_rows(learnt, rehearsal.blank, workspace)
         return _script(rows, rehearsal.steps)
 
 
 def _after_discovery(settings: Settings) -> list[Step]:
     unknown = "Its SQL depends on what discovery finds. Give the combinations to see it."
-    spelling = "Before it, each text column that is nearly constant takes a scan of its own."
+    shared = "Most rules share their scans, so a few are enough for most tables."
     return [
-        Step("Counting", f"{unknown}\n-- {spelling}", most=settings.max_combinations),
+        Step("Counting", f"{unknown}\n-- {shared}", most=settings.max_combinations),
         Step("Finding the rows", unknown, fewest=1, most=1),
     ]
 

@@ -1,6 +1,7 @@
 """sqlobod as scikit-learn estimators. They only translate: the work is that of `fit`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,8 @@ from sqlobod import api
 from sqlobod.database import DuckDatabase, session
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.model import Model, binned_frame
-from sqlobod.profiling import Feature
+from sqlobod.profiling import features_of
 from sqlobod.profiling.intervals import bin_labels
-from sqlobod.profiling.profile import bin_edges, profile
 from sqlobod.profiling.sample import draw_sample
 from sqlobod.rules.forest.growing import NEEDS_SKLEARN
 from sqlobod.settings import Settings
@@ -68,7 +68,7 @@ class Detector(OutlierMixin, BaseEstimator):  # type: ignore[misc]
                 name: database.arrow(database.render("statements/all_rows", source=name))
                 for name in database.table_names()
             }
-        self.offset_ = -model._definition.cut
+        self.offset_ = -model.definition.cut
         return self
 
     @property
@@ -120,18 +120,20 @@ class Discretizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         frame = _frame(self, X, fitting=True)
         with session(None) as database, open_source(frame, database, settings) as (rows, _):
             named = rows.names(settings.columns)
-            features = [
-                Feature(place, column)
-                for place, column in enumerate(rows.columns)
-                if column.kind.ordered and (column.name in named or not named)
-            ]
-            if not features:
+            places = {
+                feature: place
+                for place, feature in enumerate(features_of(rows.columns))
+                if feature.ordered and (feature.name in named or not named)
+            }
+            if not places:
                 raise SqlobodError("There is no column of numbers or dates to cut.")
-            sample = draw_sample(rows, features, settings.sample_size)
-            profiles = profile(sample, features)
-            features = [f for f in features if profiles[f.id].distinct_numbers >= settings.bins]
-            edges = bin_edges(sample, features, settings.bins, spikes=False)
-        self.features_ = [Feature(f.place, f.column, edges[f.id]) for f in features]
+            sample = draw_sample(rows, list(places), settings.sample_size)
+        cut = [feature for feature in places if sample[feature].distinct_numbers >= settings.bins]
+        self.features_ = [
+            replace(feature, edges=sample[feature].quantile_edges(settings.bins, spikes=False))
+            for feature in cut
+        ]
+        self.numbers_ = [frame.columns[places[feature]] for feature in cut]
         self.intervals_ = {feature.name: bin_labels(feature) for feature in self.features_}
         self.columns_ = list(frame.columns)
         return self
@@ -141,7 +143,7 @@ class Discretizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         frame, names = _frame(self, X), self._added()
         if self.features_:
             fitted = [feature.column for feature in self.features_]
-            numbers = frame[[self.columns_[feature.place] for feature in self.features_]]
+            numbers = frame[self.numbers_]
             with (
                 session(None) as database,
                 open_source(numbers, database, Settings(), fitted) as (rows, _),
@@ -152,8 +154,7 @@ class Discretizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
-        numbers = [self.columns_[feature.place] for feature in self.features_]
-        kept = {"frame": self.columns_, "numbers": numbers, "bins": []}[self.output]
+        kept = {"frame": self.columns_, "numbers": self.numbers_, "bins": []}[self.output]
         return np.array([*kept, *self._added()], dtype=object)
 
     def _added(self) -> list[str]:

@@ -16,6 +16,7 @@ from sqlobod.pipeline.find import among_new_rows
 from sqlobod.pipeline.job import Job, open_job, stored_groups
 from sqlobod.pipeline.judge import judge
 from sqlobod.pipeline.label import rebound
+from sqlobod.pipeline.rank import refuse_ranking
 from sqlobod.pipeline.readable import model_tables, readable
 from sqlobod.pipeline.views import renewed_views, views_of
 from sqlobod.profiling import Feature
@@ -241,5 +242,6 @@ def binned_frame(features: list[Feature], rows: Source) -> "pd.DataFrame":
 def _rejudged(
     model: Definition, workspace: Workspace, groups: str, options: dict[str, Any]
 ) -> tuple[Definition, str]:
+    refuse_ranking(model.settings, "judge again")
     options = with_config(options, (*VERDICT_OPTIONS, *DECISION_OPTIONS))
     return judge(replace(model, settings=model.settings.updated(**options)), groups, workspace)

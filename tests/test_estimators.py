@@ -10,7 +10,7 @@ from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from test_forest_support import COLUMNS, readings, reference
+from forests import COLUMNS, readings, reference
 
 from sqlobod import Detector, Discretizer
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from databases import B, table_of
-from test_forest_support import readings
+from forests import readings
 from test_report_support import HOSTILE, Browser, flights
 
 import sqlobod

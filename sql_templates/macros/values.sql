@@ -93,8 +93,10 @@
 {%- endmacro %}
 
 {# The exact values of `features` in `rows`, and beside them `observations`, as the table `observed`.
-   `carried` maps more names to SQL over the source. #}
-{% macro observed(rows, features, observations, carried={}) %}
+   `carried` maps more names to SQL over the source. Each of `stages` has a name, and a SELECT of the
+   table before it. #}
+{% macro observed(rows, features, observations, carried={}, stages={}) %}
+{% set last = stages | last if stages else "source_values" %}
 source_values AS (
     SELECT
     {% for name, field in carried.items() %}
@@ -107,16 +109,22 @@ source_values AS (
     {% endif %}
 ),
 
+{% for name, query in stages.items() %}
+{{ name }} AS (
+{{ query }}
+),
+
+{% endfor %}
 observed AS (
     SELECT
-        source_values.*{{ "," if observations }}
+        {{ last }}.*{{ "," if observations }}
     {% for name, observation in observations.items() %}
         {% if observation.note %}
         -- {{ observation.note }}
         {% endif %}
         {{ observation.sql }} AS {{ name }}{{ "," if not loop.last }}
     {% endfor %}
-    FROM source_values
+    FROM {{ last }}
 )
 {%- endmacro %}
 

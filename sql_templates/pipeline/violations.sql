@@ -11,7 +11,9 @@ WITH worded AS (
     {% for name in keys %}
         {{ name }},
     {% endfor %}
-        rule_id, blamed.place, score, kind, is_decided,
+        rule_id, blamed.place, blamed.score, kind, is_decided,
+        {# A ranking names its findings, and the few columns that tell each. #}
+        {{ "finding_id, named" if is_ranked else "CAST([] AS VARCHAR[]) AS named" }},
         CASE blamed.place
     {% for place, feature in features.items() %}
             WHEN {{ place }} THEN {{ sql.string(feature.name) }}
@@ -39,14 +41,16 @@ WITH worded AS (
         END AS cause,
         n, total, usual_n, usual_text, usual_number, usual_low, usual_high
     FROM {{ blamed }} AS blamed
-    JOIN {{ rows }} USING (flagged_row)
+    JOIN {{ rows }} AS flagged USING (flagged_row)
     LEFT JOIN {{ spellings }} AS spellings ON spellings.place = blamed.place AND spellings.number = expected_number
 )
 
 SELECT
     worded.*,
+{% if not is_ranked %}
     {# Up to three pairs of a name and a label always stand as three. #}
     left(md5(CAST(to_json(list_sort(list_resize(
         list_transform(cause, lambda each: [lower(each.name), each.label]), greatest(len(cause), 3), [NULL, NULL]
     ))) AS VARCHAR)), 10) AS finding_id
+{% endif %}
 FROM worded

@@ -3,6 +3,8 @@ WITH sides AS (
     SELECT
         finding_id, rule_id, place, kind, cause,
         COUNT(*) AS lines,
+        ANY_VALUE(named) AS named,
+        MIN(list_position(named, column_name)) AS place_in_named,
         {# A finding names a value only if all its rows should have it. #}
         COUNT(expected) = lines AND COUNT(DISTINCT expected) = 1 AS is_one_value,
         CASE WHEN is_one_value THEN MIN(expected_text) END AS expected_text,
@@ -21,10 +23,10 @@ sizes AS (
 ),
 
 findings AS (
-    SELECT sides.* EXCLUDE (lines, is_one_value), rows, score, is_decided
+    SELECT sides.* EXCLUDE (lines, is_one_value, place_in_named), rows, score, is_decided
     FROM sides
     JOIN sizes USING (finding_id)
-    QUALIFY ROW_NUMBER() OVER (PARTITION BY finding_id ORDER BY lines DESC, total DESC, rule_id, place DESC, kind) = 1
+    QUALIFY ROW_NUMBER() OVER (PARTITION BY finding_id ORDER BY lines DESC, place_in_named, total DESC, rule_id, place DESC, kind) = 1
 )
 
 SELECT *

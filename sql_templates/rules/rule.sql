@@ -17,5 +17,9 @@
 {% macro expected_number(rule, feature, at) %}{% endmacro %}
 {% macro sureness(rule, feature, at) %}0.9{% endmacro %}
 
+{# For observations that one expression cannot give: a SELECT of the table `earlier`, which has the
+   features' parts, with more columns. #}
+{% macro stage(rule, earlier) %}{% endmacro %}
+
 {# The kind of the finding, as a text. #}
 {% macro finding(rule, feature, at) %}{{ sql.string(rule.finding) }}{% endmacro %}

@@ -39,6 +39,7 @@ class Dialect:
         )
         self._jinja.globals.update(helpers, sql=self.sql)
         self._jinja.filters["fields"] = _fields
+        self._jinja.filters["applied"] = lambda items, macro: list(map(macro, items))
         for layer in ("standard", *LAYERS[name]):
             vars(self.sql).update(self.macros(f"dialects/{layer}"))
 

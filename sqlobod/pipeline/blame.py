@@ -6,6 +6,7 @@ from sqlobod.database import Column, DuckDatabase, Kind, Workspace
 from sqlobod.pipeline.evidence import cells_of, evidence
 from sqlobod.pipeline.find import Suspects
 from sqlobod.profiling.intervals import bin_labels
+from sqlobod.rules.ranking import Ranked
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import GROUPS
@@ -50,10 +51,13 @@ class Violations:
     new_data: bool
     unjudged: dict[int, int] = field(default_factory=dict)  # rows, by rule id
     out_of_range: dict[str, int] = field(default_factory=dict)  # rows, by column
+    ranked: Ranked | None = None
 
 
 def blame(suspects: Suspects, groups: str, source: Source, workspace: Workspace) -> Violations:
     """`groups` is in the workspace."""
+    if suspects.ranked:
+        return _as_ranked(suspects, suspects.ranked)
     origin, tests, model = workspace.database, suspects.tests, suspects.tests.model
     cells = cells_of(model, (test.rule for test in tests.all))
     query = evidence(
@@ -79,26 +83,50 @@ def blame(suspects: Suspects, groups: str, source: Source, workspace: Workspace)
     numbered = {"flagged_row": Kind.INTEGER} | suspects.schema
     rows = land("rows", "pipeline/blamed_rows", numbered, suspects=suspects.table, blamed=blamed)
     notable = {"groups": groups, "columns": GROUPS, "cut": model.cut, "most": NOTABLE_GROUPS}
+    cells_blamed = land("blamed", "statements/all_rows", BLAMED, source=blamed)
+    notable_groups = land("groups", "pipeline/notable", GROUPS, **notable)
+    return _worded(suspects, store, cells_blamed, rows, spellings, notable_groups)
+
+
+def _as_ranked(suspects: Suspects, ranked: Ranked) -> Violations:
+    """A ranking has blamed the cells itself."""
+    rule, store, features = ranked.rule, ranked.store, suspects.tests.model.features
+    usual = zip(rule.columns, map(features.index, rule.features), rule.usual(), strict=True)
+    context = {"rule": rule, "rows": ranked.rows, "usual": list(usual), "schema": BLAMED}
+    blamed = store.step("pipeline/ranked_cells", **context)
+    spellings, groups = (
+        store.step("statements/empty_table", schema=schema) for schema in (SPELLINGS, GROUPS)
+    )
+    return _worded(suspects, store, blamed, ranked.rows, spellings, groups)
+
+
+def _worded(
+    suspects: Suspects, store: Workspace, blamed: str, rows: str, spellings: str, groups: str
+) -> Violations:
+    """All four tables are in the store."""
+    tests = suspects.tests
     table = store.step(
         "pipeline/violations",
-        blamed=land("blamed", "statements/all_rows", BLAMED, source=blamed),
+        blamed=blamed,
         rows=rows,
         spellings=spellings,
         keys=suspects.keys,
         rules=[test.rule for test in tests.all],
-        features={model.features.index(f): f for f in tests.observer.features},
+        features={tests.model.features.index(f): f for f in tests.observer.features},
         bin_labels=bin_labels,
+        is_ranked=bool(suspects.ranked),
     )
     return Violations(
         store,
         table,
         rows,
-        land("groups", "pipeline/notable", GROUPS, **notable),
+        groups,
         suspects.keys,
         suspects.rows_checked,
         suspects.new_data,
         suspects.unjudged,
         suspects.out_of_range,
+        suspects.ranked,
     )
 
 

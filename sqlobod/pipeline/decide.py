@@ -44,6 +44,8 @@ def _in_slots(decided: Ruling, rule: Counted) -> list[tuple[Any, ...]]:
 
 def status(model: Definition, decision: Decision) -> str:
     """Whether it holds and, if not, why."""
+    if model.ranking:
+        return f"is not used by the method {model.method}"
     if decision.expired:
         return f"expired on {decision.expires}"
     if not ruling(decision, model.features):

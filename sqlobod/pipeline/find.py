@@ -8,12 +8,15 @@ from typing import Any
 
 from sqlobod.database import Column, Kind, Workspace
 from sqlobod.database.literals import in_runs
-from sqlobod.pipeline.label import Labeller, carried_keys, key_kind, keys_of
+from sqlobod.pipeline.label import Labeller, carried_by
 from sqlobod.pipeline.learn import Learnt
+from sqlobod.pipeline.rank import rank
 from sqlobod.pipeline.testing import Tests
 from sqlobod.progress import step
 from sqlobod.rules import Condition, Counted, Rule
+from sqlobod.rules.ranking import Ranked
 from sqlobod.sources import Source
+from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import KEYS
 
 
@@ -29,16 +32,19 @@ class Suspects:
     new_data: bool = False
     unjudged: dict[int, int] = field(default_factory=dict)  # rows, by rule id
     out_of_range: dict[str, int] = field(default_factory=dict)  # rows, by column
+    ranked: Ranked | None = None  # a ranking has found the rows itself, and `table` is in its store
 
 
 def among_fitted_rows(learnt: Learnt, source: Source, workspace: Workspace) -> Suspects:
     """Every fitted row is in a known group, so it is enough to look for the few outliers."""
+    if learnt.ranked:
+        return _ranked(learnt.model, learnt.ranked, source, new_data=False)
     step("Finding the rows")
     model, dialect = learnt.model, source.database.dialect
     tests = Tests(model, dialect, list(filter(_can_tell, model.rules)))
     for scan in learnt.scans:  # it may hold a column that only a skipped rule has
         tests.observer.add_features(scan.features)
-    keys, carried, schema = _carried(tests, source)
+    keys, carried, schema = carried_by(tests, source)
     flags = [rule.flag for rule in model.conditions if rule.obeyed < rule.rows or not rule.rows]
     fingerprints = list(_fingerprints(learnt, tests, workspace))
     tables = []
@@ -59,10 +65,13 @@ def among_fitted_rows(learnt: Learnt, source: Source, workspace: Workspace) -> S
 
 
 def among_new_rows(labeller: Labeller, source: Source, workspace: Workspace) -> Suspects:
+    if labeller.model.ranking:
+        ranked = rank(labeller.model, source, workspace)
+        return _ranked(labeller.model, ranked, source, new_data=True)
     step("Finding the rows")
     model, tests, sql = labeller.model, labeller.tests, labeller.dialect.sql
     source.settle(workspace, [feature.column for feature in model.read])
-    keys, carried, schema = _carried(tests, source)
+    keys, carried, schema = carried_by(tests, source)
     ranged = [feature for feature in tests.observer.features if feature.alias in model.extents]
     conditions = [f"{test.name} IS NULL" for test in tests.all] + [
         "{} NOT BETWEEN {} AND {}".format(f.number, *map(sql.literal, model.extents[f.alias]))
@@ -89,20 +98,16 @@ def among_new_rows(labeller: Labeller, source: Source, workspace: Workspace) -> 
     )
 
 
+def _ranked(model: Definition, ranked: Ranked, source: Source, new_data: bool) -> Suspects:
+    tests = Tests(model, source.database.dialect, model.rules)
+    keys, _, schema = carried_by(tests, source)
+    rows, unjudged = ranked.rows_checked, {ranked.rule.id: ranked.rows_unscored}
+    return Suspects(ranked.rows, schema, keys, tests, rows, new_data, unjudged, ranked=ranked)
+
+
 def _can_tell(rule: Rule) -> bool:
     """A condition that no fitted row breaks matters only if it speaks for the cells that obey it."""
     return not isinstance(rule, Condition) or not 0 < rule.rows == rule.obeyed or rule.support > 0
-
-
-def _carried(
-    tests: Tests, source: Source
-) -> tuple[dict[str, Column], dict[str, str], dict[str, Kind]]:
-    """A suspect's keys, the SQL that reads those and its values as typed, and all its columns."""
-    keys, sql = keys_of(tests.model, source.key), tests.dialect.sql
-    features = (feature for feature in tests.observer.features if feature.column.typed_as)
-    typed = {feature.typed: str(sql.column(feature.column.typed_as)) for feature in features}
-    schema = {name: key_kind(key) for name, key in keys.items()} | dict.fromkeys(typed, Kind.TEXT)
-    return keys, carried_keys(keys, tests.dialect) | typed, schema | tests.observer.schema
 
 
 def _fingerprints(learnt: Learnt, tests: Tests, workspace: Workspace) -> Iterator[tuple[int, Any]]:

@@ -65,6 +65,17 @@ def carried_keys(keys: dict[str, Column], dialect: Dialect) -> dict[str, str]:
     return fields | {name: sql.groupable(fields[name], k.type.lower()) for name, k in odd.items()}
 
 
+def carried_by(
+    tests: Tests, source: Source
+) -> tuple[dict[str, Column], dict[str, str], dict[str, Kind]]:
+    """A suspect's keys, the SQL that reads those and its values as typed, and all its columns."""
+    keys, sql = keys_of(tests.model, source.key), tests.dialect.sql
+    features = (feature for feature in tests.observer.features if feature.column.typed_as)
+    typed = {feature.typed: str(sql.column(feature.column.typed_as)) for feature in features}
+    schema = {name: key_kind(key) for name, key in keys.items()} | dict.fromkeys(typed, Kind.TEXT)
+    return keys, carried_keys(keys, tests.dialect) | typed, schema | tests.observer.schema
+
+
 def key_names(keys: dict[str, Column], taken: Sequence[str]) -> list[str]:
     """The keys' names in an output that has the columns `taken` too."""
     return [f"source_{k.name}" if k.name.lower() in taken else k.name for k in keys.values()]

@@ -7,12 +7,15 @@ from sqlobod.database import Kind, Workspace
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.pipeline.count import Scan, count
 from sqlobod.pipeline.judge import judge
+from sqlobod.pipeline.rank import rank
 from sqlobod.profiling import Feature, Skipped, features_of
 from sqlobod.rules import KINDS, Rule
 from sqlobod.rules.learning import Learning
+from sqlobod.rules.ranking import Ranked
 from sqlobod.settings import Settings
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
+from sqlobod.storage.groups import GROUPS
 
 MAX_COLUMNS = 750  # each takes up to two columns of the sample, and PostgreSQL allows 1,600
 
@@ -22,11 +25,17 @@ class Learnt:
     model: Definition
     groups: str  # the workspace's table of judged groups
     scans: list[Scan]  # the counts that those were rolled up from
+    ranked: Ranked | None = None
 
 
 def learn(learning: Learning) -> Learnt:
-    model, counts, scans = count(propose(learning), learning)
-    model, groups = judge(model, counts, learning.workspace)
+    model, workspace = propose(learning), learning.workspace
+    if model.ranking:
+        ranked = rank(model, learning.source, workspace, learning)
+        groups = workspace.step("statements/empty_table", schema=GROUPS)
+        return Learnt(replace(model, learnt=[ranked.rule]), groups, [], ranked)
+    model, counts, scans = count(model, learning)
+    model, groups = judge(model, counts, workspace)
     return Learnt(model, groups, scans)
 
 
@@ -37,7 +46,7 @@ def propose(learning: Learning) -> Definition:
         proposed = enumerate(kind.propose(learning), len(learning.rules))
         learning.rules += [replace(rule, id=number) for number, rule in proposed]
     excluded = source.names(settings.exclude)
-    return Definition(
+    model = Definition(
         settings,
         columns=tuple(column.name for column in source.columns),
         features=[
@@ -46,10 +55,11 @@ def propose(learning: Learning) -> Definition:
             if feature.column.kind != Kind.OTHER and feature.name not in excluded
         ],
         learnt=learning.rules,
-        binned=learning.binned,
         skipped=learning.skipped,
-        rows=learning.sample.source_rows,
     )
+    if model.ranking:  # it has drawn a sample of its own
+        return replace(model, rows=model.ranking.rows)
+    return replace(model, binned=learning.binned, rows=learning.sample.source_rows)
 
 
 def start(

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlobod.database.dialect import Dialect
+from sqlobod.pipeline.blame import Violations
 from sqlobod.pipeline.decide import covered
 from sqlobod.profiling import Feature
 from sqlobod.profiling.intervals import bin_labels
@@ -80,3 +81,14 @@ def model_tables(model: Definition, dialect: Dialect, groups: str) -> dict[str, 
     cells = dialect.render("pipeline/stored", columns=GROUPS, groups=groups, layout=model.layout)
     own = {name: readable(model, dialect, groups, verdicts) for name, verdicts in VERDICTS.items()}
     return {"cells": cells} | own
+
+
+def ranked_tables(model: Definition, violations: Violations) -> dict[str, str]:
+    """The same for a ranking, as queries in the store of the violations among its fitted rows."""
+    dialect, context = violations.store.database.dialect, {"rule": model.ranking}
+    return model_tables(model, dialect, violations.notable_groups) | {
+        name: dialect.render(
+            "pipeline/ranked_lines", lines=violations.table, verdict=verdicts[0], **context
+        )
+        for name, verdicts in VERDICTS.items()
+    }

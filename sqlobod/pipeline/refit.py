@@ -29,7 +29,7 @@ def refit_settings(earlier: Definition | None, options: dict[str, Any]) -> Setti
 
 def kept_rules(earlier: Definition | None, source: Source, settings: Settings) -> list[Rule]:
     """The rules whose columns and bins a refit keeps."""
-    if not earlier or settings.rediscover:
+    if not earlier or settings.rediscover or earlier.ranking:
         return []
     if change := _change(earlier, source, settings):
         notice(f"Choosing the combinations again, because {change}.")

@@ -119,6 +119,8 @@ class Tests:
 
     @property
     def highest_score(self) -> str:
+        if self.model.ranking:  # 0 is not on its scale, so a row that it cannot judge has no score
+            return self.all[0].name
         sql, terms = self.dialect.sql, [f"COALESCE({test.name}, 0)" for test in self.all]
         runs = (terms[i : i + TERMS_OF_GREATEST] for i in range(0, len(terms), TERMS_OF_GREATEST))
         return str(sql.double(sql.greatest([0, *(sql.greatest([0, *run]) for run in runs)])))

@@ -38,7 +38,9 @@ def broken_rules(labeller: Labeller, rows: str) -> str:
     model, dialect, tests, keys = labeller.model, labeller.dialect, labeller.tests, labeller.keys
     labels = labeller.query(rows, carried_keys(keys, dialect), details=True, flagged_only=True)
     cells = [cell for cell in cells_of(model, model.rules) if cell.is_target]
-    features = {cell.place: cell.feature.exact for cell in cells}
+    # No SQL can tell which columns a ranking would blame.
+    features = {} if model.ranking else {cell.place: cell.feature.exact for cell in cells}
+    names = {place: feature.name for place, feature in features.items()}
     parts = [name for feature in features.values() for name in feature.parts]
     flagged = f"(\n{labels}\n)"
     return dialect.render(
@@ -54,7 +56,7 @@ def broken_rules(labeller: Labeller, rows: str) -> str:
         ),
         keys=dict(zip(keys, key_names(keys, VIEWS["violations"]), strict=True)),
         rules=[
-            (c.rule_id, c.rule.claim(), ", ".join(model.in_order(c.rule)), c.feature.name)
+            (c.rule_id, c.rule.claim(), ", ".join(model.in_order(c.rule)), names.get(c.place))
             for c in cells
         ],
         features=features,

@@ -1,6 +1,7 @@
 """Bins as people read them."""
 
 import math
+import re
 from datetime import datetime, timedelta
 from itertools import pairwise
 
@@ -43,3 +44,13 @@ def number_text(column: Column, number: float) -> str:
 def day_length(column: Column) -> float:
     """How much a day adds to the number of a date or a timestamp."""
     return 1.0 if column.kind == Kind.DATE else 86_400e6
+
+
+def rounded(numbers: str) -> str:
+    """A text of numbers, such as an interval, with its endless fractions cut short."""
+
+    def short(found: re.Match[str]) -> str:
+        number = float(found[0])
+        return f"{number:.6g}" if number < 1000 else f"{number:.2f}"
+
+    return re.sub(r"\d+\.\d{7,}(e[+-]\d+)?", short, numbers)

@@ -27,6 +27,7 @@ class Outcome:
         self.source_name, self.source_reads = source.name, source.reads
         self.origin, self.inputs = Origin.of(source), source.files
         self.rows_checked = violations.rows_checked
+        self.rows_unscored = violations.ranked.rows_unscored if violations.ranked else 0
         self._source_notices = source.notices
         ((self.rows_flagged, self.findings_total),) = self.fetch("report/totals")
 
@@ -66,7 +67,7 @@ class Outcome:
 
     def record(self, rule: Rule, finding: Finding) -> Record:
         """A finding as `result.findings` and the JSON have it."""
-        labels = {seen.feature.name: seen.label for seen in finding.cause}
+        labels = {seen.feature.name: seen.label for seen in finding.shown}
         columns = tuple(name for name in self.model.in_order(rule) if name in labels)
         return {
             "id": finding.id,
@@ -107,7 +108,7 @@ class Outcome:
         model = self.model
         if not self.rows_checked:
             yield "No rows were checked."
-        searched = model.settings.combinations is None and model.method != "forest"
+        searched = model.settings.combinations is None
         if searched and not any(rule.is_combination for rule in model.learnt):
             yield "No columns go together."
         for columns, reason in model.left_out[: -len(model.skipped) or None]:
@@ -139,6 +140,7 @@ class Outcome:
             usual=_seen(target, line["usual_text"], line["usual_number"]) or Seen(target, None),
             usual_n=line["usual_n"] or 0,
             usual_range=(low, high) if low and high else None,
+            named=tuple(line["named"]),
         )
 
 

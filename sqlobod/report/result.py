@@ -34,6 +34,7 @@ class Result:
         self.outcome = outcome
         self.source_name, self.source_reads = outcome.source_name, outcome.source_reads
         self.rows_checked: int = outcome.rows_checked
+        self.rows_unscored: int = outcome.rows_unscored
         self.rows_flagged: int = outcome.rows_flagged
         self.findings_total: int = outcome.findings_total
 
@@ -117,6 +118,8 @@ class Result:
         report = {
             "rows_checked": self.rows_checked,
             "rows_flagged": self.rows_flagged,
+            "rows_unscored": self.rows_unscored,
+            "cut": self.outcome.model.cut,
             "findings_total": self.findings_total,
             "source_reads": self.source_reads,
             "notices": self.notices,

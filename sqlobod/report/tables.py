@@ -1,6 +1,5 @@
 """What was checked and what was left out, as records and as DataFrames."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -61,16 +60,6 @@ def shown(label: str | None) -> str:
         return "(missing)" if label is None else "(empty)"
     short = label if len(label) <= LONGEST_LABEL else f"{label[:LONGEST_LABEL]}…"
     return short if label == label.strip() else f"'{short}'"
-
-
-def rounded(numbers: str) -> str:
-    """A text of numbers, such as an interval, with its endless fractions cut short."""
-
-    def short(found: re.Match[str]) -> str:
-        number = float(found[0])
-        return f"{number:.6g}" if number < 1000 else f"{number:.2f}"
-
-    return re.sub(r"\d+\.\d{7,}(e[+-]\d+)?", short, numbers)
 
 
 def frame(records: Sequence[Record], columns: Sequence[str]) -> "pd.DataFrame":

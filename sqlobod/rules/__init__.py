@@ -2,13 +2,15 @@
 
 from sqlobod.rules.arithmetic import Arithmetic, DatePart
 from sqlobod.rules.combinations import Bounds, Classic, Decides
+from sqlobod.rules.forest import Isolation
 from sqlobod.rules.order import Order
 from sqlobod.rules.range import Range
+from sqlobod.rules.ranking import Ranking
 from sqlobod.rules.required import Required
 from sqlobod.rules.seam import Condition, Counted, Rule
 from sqlobod.rules.unique import Copies, Unique
 
-__all__ = ["KINDS", "Condition", "Counted", "Rule"]
+__all__ = ["KINDS", "Condition", "Counted", "Ranking", "Rule"]
 
 # Each proposes in this order, and sees the rules of those before it. A stored model names a rule by
 # its class, so renaming one takes a migration.
@@ -23,4 +25,5 @@ KINDS: tuple[type[Rule], ...] = (
     Decides,
     Bounds,
     Classic,
+    Isolation,
 )

@@ -53,6 +53,13 @@ class Finding:
     usual: Seen | None = None
     usual_n: int = 0
     usual_range: tuple[Seen, Seen] | None = None
+    named: tuple[str, ...] = ()  # for a ranking: the columns to blame, the worst first
+
+    @property
+    def shown(self) -> tuple[Seen, ...]:
+        """The values that tell it."""
+        by_name = {seen.feature.name: seen for seen in self.cause}
+        return tuple(by_name[name] for name in self.named) or self.cause
 
     @property
     def value(self) -> Seen:

@@ -104,6 +104,11 @@ class Rule(ABC):
         """Figures to show beside its sentence."""
         return {}
 
+    @property
+    def cut(self) -> float | None:
+        """For a rule of a method with its own scale: the score above which a row is flagged."""
+        return None
+
     def observations(self, dialect: Dialect) -> dict[str, Observation]:
         """What its SQL reads of a row besides the features, by names that hold a `__`."""
         return {}

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from sqlobod.decision import Decision
 from sqlobod.profiling import Feature, Skipped
-from sqlobod.rules import Condition, Counted, Rule
+from sqlobod.rules import Condition, Counted, Ranking, Rule
 from sqlobod.rules.decided import Decided, Ruling, ruling
 from sqlobod.settings import Names, Settings
 
@@ -36,7 +36,13 @@ class Definition:
     @property
     def cut(self) -> float:
         """A row is an outlier when its score is above this."""
-        return 1 - self.settings.sensitivity if self.method == "adaptive" else 0.5
+        own = (rule.cut for rule in self.learnt if rule.cut is not None)
+        return next(own, 1 - self.settings.sensitivity)
+
+    @property
+    def ranking(self) -> Ranking | None:
+        """Its only rule, if that is one which ranks rows."""
+        return next((rule for rule in self.learnt if isinstance(rule, Ranking)), None)
 
     @property
     def decisions(self) -> tuple[Decision, ...]:
@@ -45,6 +51,8 @@ class Definition:
     @cached_property
     def rulings(self) -> list[Ruling]:
         """The decisions that hold today."""
+        if self.ranking:
+            return []
         unexpired = (decision for decision in self.decisions if not decision.expired)
         return list(filter(None, (ruling(decision, self.features) for decision in unexpired)))
 

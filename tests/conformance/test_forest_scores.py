@@ -1,6 +1,6 @@
 """Each engine scores a whole forest as scikit-learn does."""
 
-from test_forest_support import assert_same_scores, on_the_splits, readings, reference
+from forests import assert_same_scores, on_the_splits, readings, reference
 
 import sqlobod
 

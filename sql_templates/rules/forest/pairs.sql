@@ -1,2 +1,2 @@
-{# The columns that are blamed together, by their places in the forest, most rows first. #}
-SELECT list_sort(blamed[:2]) AS sides FROM {{ flagged }} GROUP BY sides ORDER BY COUNT(*) DESC, sides
+{# The columns that are blamed together, most rows first. #}
+SELECT list_sort(named[:2]) AS names FROM {{ flagged }} GROUP BY names ORDER BY COUNT(*) DESC, names

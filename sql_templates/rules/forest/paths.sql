@@ -5,7 +5,7 @@
 {% macro walk(tree, start) -%}
     {%- set turns, length = tree.main_path(start) -%}
     {%- if turns -%}
-        CASE{% for turn in turns %} WHEN x_{{ turn.column }} {{ turn.operator }} {{ sql.literal(turn.threshold) }} THEN {{ walk(tree, turn.node) }}{% endfor %} ELSE {{ length }} END
+        CASE{% for turn in turns %}{{ "\n" }}WHEN x_{{ turn.column }} {{ turn.operator }} {{ sql.literal(turn.threshold) }} THEN {{ walk(tree, turn.node) }}{% endfor %}{{ "\n" }}ELSE {{ length }} END
     {%- else %}{{ length }}{% endif %}
 {%- endmacro %}
 
@@ -17,8 +17,5 @@
     {%- else %}{{ walk(trees[0], 0) }}{% endif %}
 {%- endmacro %}
 
-{% set sums = [] %}
-{% for trees in forest.trees | batch([1, sql.max_nodes // forest.trees[0].nodes | length] | max) %}
-    {{- sums.append(total(trees)) or "" -}}
-{% endfor %}
-{{ sql.walked(rows, macros.is_complete(forest.features), sums) }}
+{% set sums = forest.trees | batch([1, sql.max_nodes // forest.trees[0].nodes | length] | max) | applied(total) %}
+{{ sql.walked(rows, macros.is_complete(forest.spreads), sums) }}

@@ -1,8 +1,8 @@
-{# The forest's numbers in each row of the source. `carried` lists fields to keep as key_0, ... #}
+{# The forest's numbers in each row of the source. `carried` maps more names to SQL over it. #}
 {% import "rules/forest/macros.sql" as macros %}
 SELECT
-{% for field in carried %}
-        {{ sql.column(field) }} AS key_{{ loop.index0 }},
+{% for name, field in carried.items() %}
+        {{ field }} AS {{ name }},
 {% endfor %}
 {% if place is defined %}
         {{ macros.place(place) }} AS place,

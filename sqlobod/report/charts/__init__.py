@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sqlobod.errors import SqlobodError, unknown
+from sqlobod.report.charts.forest import ForestPainter
 from sqlobod.report.charts.painter import Painter
 from sqlobod.report.charts.style import Chart, plain
 from sqlobod.report.masking import Mask
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 # By the kind of rule. A kind that is not here has no picture.
-PAINTERS: dict[str, type[Painter]] = {}
+PAINTERS: dict[str, type[Painter]] = {"forest": ForestPainter}
 
 
 def painters(outcome: Outcome, mask: Mask) -> dict[str, Painter]:

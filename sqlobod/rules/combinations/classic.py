@@ -73,6 +73,11 @@ class Classic(Combination):
         """One of a pair's two shares, or two of a triple's three."""
         return len(self.context)
 
+    @property
+    def cut(self) -> float:
+        """Its verdict is yes or no, so no sensitivity moves it."""
+        return 0.5
+
     def claim(self) -> str:
         return f"{self.subject('narrow')} {self.target.name}"
 

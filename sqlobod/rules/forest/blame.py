@@ -4,11 +4,14 @@ Each split moves a row to a node whose rows have a longer or a shorter mean path
 is all that its splits took off, so the blames add up to how much shorter than usual the path is.
 """
 
+from contextlib import closing
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
+from sqlobod.database import DuckDatabase, Kind, Workspace
+from sqlobod.profiling import Feature
 from sqlobod.rules.forest.sample import as_matrix
 from sqlobod.rules.forest.trees import LEAF, Floats, Forest, Integers, Tree
 
@@ -48,10 +51,30 @@ class Walker:
 
 
 def walkers_of(forest: Forest) -> list[Walker]:
-    return [Walker(tree, len(forest.features)) for tree in forest.trees]
+    return [Walker(tree, forest.width) for tree in forest.trees]
 
 
-def with_blame(walkers: list[Walker], rows: pa.Table) -> pa.Table:
+def blamed_rows(
+    forest: Forest,
+    features: list[Feature],
+    workspace: Workspace,
+    paths: str,
+    schema: dict[str, Kind],
+) -> tuple[Workspace, str]:
+    """A private DuckDB, and its table of the flagged rows of `paths`: forest/flagged.sql."""
+    origin, store = workspace.database, Workspace(DuckDatabase.scratch())
+    store.database.show_sql = origin.show_sql
+    walkers = walkers_of(forest)
+    rows = origin.render("statements/all_rows", source=paths)
+    query = origin.render("rules/forest/short", paths=rows, limit=forest.limit)
+    schema = schema | dict.fromkeys(BLAMED, Kind.INTEGER)
+    with closing(origin.stream(query)) as batches:
+        store.database.load("blamed", (_with_blame(walkers, each) for each in batches), schema)
+    context = {"rows": "blamed", "blamed": BLAMED, "forest": forest, "features": features}
+    return store, store.step("rules/forest/flagged", **context)
+
+
+def _with_blame(walkers: list[Walker], rows: pa.Table) -> pa.Table:
     """Flagged rows with BLAMED: the places of the columns, most to blame first, and then -1."""
     numbers = as_matrix(rows.select([f"x_{side}" for side in range(walkers[0].width)]))
     blames = np.full((len(numbers), numbers.shape[1] + len(BLAMED)), -np.inf)

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from sqlobod.errors import SqlobodError
-from sqlobod.profiling import Feature
 from sqlobod.rules.forest.trees import LEAF, Floats, Forest, Node, Spread, Tree
 from sqlobod.settings import Settings
 
@@ -21,16 +20,14 @@ def isolation_forest(settings: Settings) -> Any:
     return IsolationForest(n_estimators=settings.n_estimators, random_state=settings.random_state)
 
 
-def grow(
-    grower: Any, features: list[Feature], numbers: Floats, max_samples: int
-) -> tuple[Forest, Floats]:
+def grow(grower: Any, numbers: Floats, max_samples: int) -> tuple[Forest, Floats]:
     """The forest, still without a cut, and the scores of the rows that it was grown on."""
     quantiles = np.quantile(numbers, [0.05, 0.5, 0.95], axis=0, method="nearest")
     spreads = [Spread(*column) for column in quantiles.T.tolist()]
     numbers = numbers.clip(-LARGEST, LARGEST)
     grower.set_params(max_samples=min(max_samples, len(numbers))).fit(numbers)
     trees = [_tree(each.tree_) for each in grower.estimators_]
-    return Forest(features, spreads, trees), -grower.score_samples(numbers)
+    return Forest(spreads, trees), -grower.score_samples(numbers)
 
 
 def _tree(grown: Any) -> Tree:

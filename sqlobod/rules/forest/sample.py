@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from sqlobod.database import Column
 from sqlobod.errors import SqlobodError
-from sqlobod.profiling import Feature, Skipped
+from sqlobod.profiling import Feature, Skipped, features_of
 from sqlobod.profiling.sample import PRIME
 from sqlobod.rules.forest.trees import Floats
 from sqlobod.settings import Settings
@@ -68,7 +68,7 @@ def choose(
 
 def tally(source: Source, features: list[Feature]) -> Tally:
     database = source.database
-    rows = database.render("rules/forest/rows", source=source, features=features, carried=())
+    rows = database.render("rules/forest/rows", source=source, features=features, carried={})
     (counts,) = database.fetch(database.render("rules/forest/tally", rows=rows, features=features))
     total, complete, *numbers = map(int, counts)
     return Tally(total, complete, numbers)
@@ -98,6 +98,12 @@ def place_in(source: Source) -> Column | str | None:
     return source.row_id
 
 
+def place_name(source: Source) -> str:
+    """What to call that. It is empty where the rows have no order."""
+    place = place_in(source)
+    return place.name if isinstance(place, Column) else "row" if place else ""
+
+
 def as_matrix(rows: pa.Table) -> Floats:
     return np.column_stack([each.cast(pa.float64(), safe=False) for each in rows.columns])
 
@@ -109,13 +115,13 @@ def _numeric(source: Source, settings: Settings) -> tuple[list[Feature], list[Sk
         **({} if named else {key.name: "it is the key" for key in source.key}),
         **dict.fromkeys(source.names(settings.exclude), "it is excluded"),
     }
-    features, skipped = [], []
+    known, features, skipped = features_of(source.columns), [], []
     for name in dict.fromkeys(named or (column.name for column in source.columns)):
         column = source.column(name)
         if name in reasons:
             skipped.append(Skipped((name,), reasons[name]))
         elif _is_number(column) or (named and column.kind.temporal):
-            features.append(Feature(source.columns.index(column), column))
+            features.append(known[source.columns.index(column)])
         elif named:
             raise SqlobodError(f"A forest reads numbers, and column {name!r} is {column.type}.")
         else:

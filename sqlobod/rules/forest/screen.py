@@ -46,7 +46,7 @@ def screen_of(forest: Forest) -> Screen | None:
     """None for trees so small that no word of boxes is worth having."""
     floors = [_floors(tree) for tree in forest.trees]
     pairs = zip(forest.trees, floors, strict=True)
-    boxes = [box for tree, own in pairs for box in _boxes(tree, own, len(forest.features))]
+    boxes = [box for tree, own in pairs for box in _boxes(tree, own, forest.width)]
     words = min(len(boxes) // WORD, MOST_WORDS)
     if not words:
         return None

@@ -8,8 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlobod.profiling import Feature
-
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -82,14 +80,13 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Forest:
-    features: list[Feature]  # a node's column is a place here
-    spreads: list[Spread]
+    spreads: list[Spread]  # one for each column
     trees: list[Tree]
     limit: int = 0  # a row is an outlier when its path, summed over the trees, is shorter
 
     @property
-    def columns(self) -> tuple[str, ...]:
-        return tuple(feature.name for feature in self.features)
+    def width(self) -> int:
+        return len(self.spreads)
 
     @cached_property
     def halving(self) -> float:
@@ -98,7 +95,8 @@ class Forest:
 
     @property
     def cut(self) -> float:
-        return self.score(self.limit)
+        """Midway between two paths, where no engine's rounding moves a score across it."""
+        return self.score(self.limit - 0.5)
 
     def score(self, path: float) -> float:
         return float(2 ** (-path / self.halving))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from commands import cli, dbt, dbt_project
 from test_export import run
-from test_forest_support import COLUMNS, assert_same_scores, on_the_splits, readings, reference
+from forests import COLUMNS, assert_same_scores, on_the_splits, readings, reference
 
 import sqlobod
 from sqlobod.rules.forest import scoring
@@ -38,7 +38,7 @@ def test_scan_check_views_and_the_script_agree(db, tmp_path):
     )
     result = sqlobod.scan(db.put("t", frame), db.url, **SMALL)
     assert (result.rows_checked, result.rows_unscored, flagged(result)) == (997, 3, wanted)
-    assert result.notices == ["3 rows were not scored, for a missing value in b."]
+    assert result.notices[0] == "3 rows were not scored, for a missing value in b."
     assert db.tables() == {"t"}
 
     model = sqlobod.fit("t", db.url, "m", view=True, **SMALL)
@@ -99,7 +99,7 @@ def test_the_command_fits_and_checks_a_file(duck, tmp_path):
     readings().to_csv(path := tmp_path / "t.csv", index=False)
     stored = ("--db", duck.url, "--name", "m")
     fitted = cli("fit", path, *stored, "--method", "forest", "--n-estimators", 20)
-    assert "20 trees read a, b, c." in fitted.stdout
+    assert "a forest of 20 trees finds nothing odd in a, b and c, in 99% of 1,000 rows" in fitted.stdout
     checked = cli("check", path, *stored, "--fail-above", 3)
     assert checked.returncode == 1
     assert "10 of 1,000 rows flagged" in checked.stdout

@@ -1,0 +1,1 @@
+{{ sql.literal_rows(schema, []) }}
