@@ -77,7 +77,9 @@ def dry_run(source: str, db: object, **options: Any) -> str:
             return _script(rows, rehearsal.steps)
         if settings.combinations is None:
             return _script(rows, rehearsal.steps + _after_discovery(settings))
-        counting = "Combinations with many groups get scans of their own, and measurements get bins."
+        counting = (
+            "Combinations with many groups get scans of their own, and measurements get bins."
+        )
         with rehearsal.step("Counting", counting) as step:
             step.most = len({frozenset(rule.columns) for rule in model.counted})
             model, counts, scans = count(model, learning)

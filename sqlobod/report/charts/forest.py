@@ -71,7 +71,9 @@ class ForestPainter(Painter):
         )
         inliers = np.column_stack([sampled, paths])[paths >= forest.limit]
         context = {"forest": forest, "flagged": ranked.rows, "most": WORST_OUTLIERS}
-        outliers = ranked.store.database.arrow(self.outcome.render("rules/forest/points", **context))
+        outliers = ranked.store.database.arrow(
+            self.outcome.render("rules/forest/points", **context)
+        )
         points = np.vstack([inliers, as_matrix(outliers)])
         points[:, -1] = [round(forest.score(path), 4) for path in points[:, -1]]
         return points, len(inliers)

@@ -6,8 +6,8 @@ import sys
 import numpy as np
 import pytest
 from commands import cli, dbt, dbt_project
-from test_export import run
 from forests import COLUMNS, assert_same_scores, on_the_splits, readings, reference
+from test_export import run
 
 import sqlobod
 from sqlobod.rules.forest import scoring
@@ -99,7 +99,10 @@ def test_the_command_fits_and_checks_a_file(duck, tmp_path):
     readings().to_csv(path := tmp_path / "t.csv", index=False)
     stored = ("--db", duck.url, "--name", "m")
     fitted = cli("fit", path, *stored, "--method", "forest", "--n-estimators", 20)
-    assert "a forest of 20 trees finds nothing odd in a, b and c, in 99% of 1,000 rows" in fitted.stdout
+    assert (
+        "a forest of 20 trees finds nothing odd in a, b and c, in 99% of 1,000 rows"
+        in fitted.stdout
+    )
     checked = cli("check", path, *stored, "--fail-above", 3)
     assert checked.returncode == 1
     assert "10 of 1,000 rows flagged" in checked.stdout
