@@ -26,6 +26,7 @@
 {%- endmacro %}
 
 {% macro exact(x, kind) %}COLLATE({{ sql.text(x) }}, ''){% endmacro %}
+{% macro matches(x, pattern) %}REGEXP_CONTAINS({{ x }}, {{ sql.string(pattern.regex) }}){% endmacro %}
 {% macro days(x) %}UNIX_DATE({{ x }}){% endmacro %}
 {% macro microseconds(x, kind) %}UNIX_MICROS({{ "TIMESTAMP(%s, 'UTC')" % x if kind == "timestamp" else x }}){% endmacro %}
 {% set fingerprint_kind = "integer" %}

@@ -39,6 +39,7 @@
 {% macro decimal_double(x) %}toFloat64(toString({{ x }})){% endmacro %}
 {% macro short_float(x) %}toFloat64(toString({{ x }})){% endmacro %}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
+{% macro matches(x, pattern) %}match({{ x }}, {{ sql.string(pattern.regex) }}){% endmacro %}
 {% macro groupable(x, type) %}toString({{ x }}){% endmacro %}
 {% macro is_odd(x, kind) -%}
     {%- if kind == "float" %}NOT isFinite({{ x }})

@@ -9,6 +9,7 @@
 {% set standard_is_odd = sql.is_odd %}
 
 {% macro exact(x, kind) %}({{ x if kind == "text" else sql.text(x) }} COLLATE "binary"){% endmacro %}
+{% macro matches(x, pattern) %}regexp_matches({{ x }}, {{ sql.string(pattern.regex) }}){% endmacro %}
 {% macro is_odd(x, kind) -%}
     {#- A decimal with many places has no room for the limit. #}
     {%- if kind == "decimal" %}abs({{ sql.double(x) }}) >= 9007199254740992

@@ -11,6 +11,8 @@
 {% macro string(text) %}{{ native.string(text) }}{% endmacro %}
 {% macro cast(x, kind) %}{{ native.cast(x | string, kind) }}{% endmacro %}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
+{% set has_patterns = false %}
+{% macro matches(x, pattern) %}(NULLIF(1, 1) = 1){% endmacro %}
 {% macro values(schema, rows) %}{{ sql.united(schema, rows, native.no_table) }}{% endmacro %}
 
 {% macro version() %}{% endmacro %}

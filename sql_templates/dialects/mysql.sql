@@ -34,6 +34,7 @@
     {%- endfor %} END
 {%- endmacro %}
 {% macro exact(x, kind) %}{{ sql.text(x) }}{% endmacro %}
+{% macro matches(x, pattern) %}({{ x }} REGEXP {{ sql.string(pattern.regex) }}){% endmacro %}
 {# An odd date is one such as 0000-00-00. #}
 {% macro is_odd(x, kind) -%}
     {%- if kind in ("date", "timestamp") %}(MONTH({{ x }}) = 0 OR DAY({{ x }}) = 0)

@@ -16,6 +16,7 @@
 {# E'' reads a backslash one way, whatever standard_conforming_strings says. #}
 {% macro string(text) %}{{ "E" if "\\" in text }}'{{ text | replace("\\", "\\\\") | replace("'", "''") }}'{% endmacro %}
 {% macro exact(x, kind) %}({{ sql.text(x) }} COLLATE "C"){% endmacro %}
+{% macro matches(x, pattern) %}({{ x }} ~ {{ sql.string(pattern.regex) }}){% endmacro %}
 {% macro stored(x, type) %}{{ sql.cast(x, "decimal") if type == "money" else x }}{% endmacro %}
 {% macro groupable(x, type) %}{{ x if type == "bytea" else sql.text(x) }}{% endmacro %}
 {% macro is_odd(x, kind) -%}

@@ -17,6 +17,7 @@
 {% macro string(text) %}'{{ text | replace("\\", "\\\\") | replace("'", "''") }}'{% endmacro %}
 
 {% macro exact(x, kind) %}COLLATE({{ sql.text(x) }}, 'utf8'){% endmacro %}
+{% macro matches(x, pattern) %}(REGEXP_INSTR(COLLATE({{ x }}, ''), {{ sql.string(pattern.regex) }}) > 0){% endmacro %}
 {% macro days(x) %}DATEDIFF(day, DATE '1970-01-01', {{ x }}){% endmacro %}
 {% macro microseconds(x, kind) %}DATE_PART(epoch_microsecond, {{ x }}){% endmacro %}
 {% set fingerprint_kind = "integer" %}

@@ -22,6 +22,18 @@
 {% macro lookup_rows(schema, rows) %}{{ sql.literal_rows(schema, rows) }} GROUP BY {{ sql.numbered(schema) }}{% endmacro %}
 {% macro typed(text, kind) %}{{ sql.string(text) }}{% endmacro %}
 {% macro exact(x, kind) %}({{ sql.text(x) }} COLLATE BINARY){% endmacro %}
+{# GLOB cannot repeat a class, so `any_numbers` first makes each number one 9. Each REPLACE nests,
+   and the parser's stack is short, so that takes two steps. #}
+{% macro _replaced(x, texts) %}{{ "REPLACE(" * texts | length }}{{ x }}{% for text in texts %}, '{{ text }}', '9'){% endfor %}{% endmacro %}
+{% macro _globs(x, pattern) %}({% for glob in pattern.globs %}{{ x }} GLOB {{ sql.string(glob) }}{{ " OR " if not loop.last }}{% endfor %}){% endmacro %}
+{% macro matches(x, pattern) -%}
+    {%- if pattern.any_numbers -%}
+    (WITH nines(t) AS (SELECT {{ _replaced(x, "012345678") }}),
+                runs(t) AS (SELECT {{ _replaced("t", ["9" * 8, "9999", "99", "99", "99"]) }} FROM nines),
+                numbers(t) AS (SELECT {{ _replaced("t", ["9,9", "9,9", "9,9", "9.9", "9.9", "9.9"]) }} FROM runs)
+                SELECT {{ _globs("t", pattern) }} FROM numbers)
+    {%- else %}{{ _globs(x, pattern) }}{% endif %}
+{%- endmacro %}
 {% macro is_odd(x, kind) -%}
     {%- if kind in ("date", "timestamp", "zoned timestamp") -%}
     ({{ x }} NOT GLOB {{ iso_date }} OR julianday({{ x }}) IS NULL)

@@ -137,6 +137,10 @@
 {% macro short_float_text(x) %}{{ sql.text("CAST(%s AS REAL)" % x) }}{% endmacro %}
 {% macro concat(a, b) %}{{ a }} || {{ b }}{% endmacro %}
 
+{# Whether a text fits a Pattern of rules/texts.py. An engine without patterns cannot say. #}
+{% set has_patterns = true %}
+{% macro matches(x, pattern) %}REGEXP_LIKE({{ x }}, {{ sql.string(pattern.regex) }}){% endmacro %}
+
 {% macro partition_key(x) %}{{ x }}{% endmacro %} {# a double, in PARTITION BY #}
 
 {# The quickest form in which to group a text. #}

@@ -3,11 +3,14 @@
 from sqlobod.rules.arithmetic import Arithmetic, DatePart
 from sqlobod.rules.combinations import Bounds, Classic, Decides
 from sqlobod.rules.forest import Isolation
+from sqlobod.rules.format import Format
 from sqlobod.rules.order import Order
+from sqlobod.rules.placeholder import Placeholder
 from sqlobod.rules.range import Range
 from sqlobod.rules.ranking import Ranking
 from sqlobod.rules.required import Required
 from sqlobod.rules.seam import Condition, Counted, Rule
+from sqlobod.rules.spelling import Garbled, Spelling
 from sqlobod.rules.unique import Copies, Unique
 
 __all__ = ["KINDS", "Condition", "Counted", "Ranking", "Rule"]
@@ -17,6 +20,10 @@ __all__ = ["KINDS", "Condition", "Counted", "Ranking", "Rule"]
 KINDS: tuple[type[Rule], ...] = (
     Unique,
     Copies,
+    Placeholder,
+    Spelling,
+    Garbled,
+    Format,
     Range,
     Required,
     Order,

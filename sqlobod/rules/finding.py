@@ -84,10 +84,10 @@ def have(rows: int) -> str:
     return "has" if rows == 1 else "have"
 
 
-def listed(words: Iterable[str]) -> str:
+def listed(words: Iterable[str], link: str = "and") -> str:
     """a, b and c."""
     *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {link} {last}" if first else last
 
 
 def percent(part: int, whole: int) -> str:
