@@ -97,8 +97,20 @@ class Histogram:
         room = self._room(1, self.total / 2) / max(contexts @ (self.total > 1), 1)
         prior = (rate + 1 / max(self.rows, 1)) / (rate + EVEN_RATE)
         real_share = (real + PRIOR_GROUPS * prior) / (own @ scattered * room + PRIOR_GROUPS)
+        real_share = max(real_share, self._unevenness(rate * exposed, own, crowded))
         odds = max(1 / real_share - 1, 0) / DOUBT * (rate <= MOST_RATE)
         return Noise(round(float(rate), 12), chance, round(float(odds), 12), round(max_share, 12))
+
+    def _unevenness(self, means: Floats, own: Floats, crowded: Flags) -> float:
+        """How much the rate of dissent varies among the contexts that are not crowded.
+
+        It is the squared coefficient of variation, less what chance could give. Errors have none.
+        """
+        part = self.n / np.maximum(self.dissent_n, 1)  # of its context, so that each counts once
+        calm = self.groups * self.is_usual - own * part * crowded
+        expected = means**2 @ calm
+        excess = (self.dissent_n * (self.dissent_n - 1) - 2 * self.dissent_n * means) @ (own * part * ~crowded)
+        return float(1 + (excess - 2 * np.sqrt(2 * expected)) / expected) if expected > 0 else 0.0
 
     def _max_share(self, own: Floats, largest: float) -> float:
         """The share of its context below which a group that repeats is one error, made many times."""
