@@ -4,12 +4,12 @@
    all, or all that tie. A rule with one cell leaves no doubt, and a cell that is known to be wrong
    explains every other rule that reads it. #}
 WITH {{ sql.literal_table("cells", {
-    "cell_id": "integer", "column_set": "integer", "width": "integer", "is_target": "integer", "is_decided": "integer",
-}, cells | fields(["id", "column_set", "width", "is_target", "is_decided"])) }},
+    "cell_id": "integer", "column_set": "integer", "width": "integer", "is_target": "integer", "is_decided": "integer", "lean": "float",
+}, cells | fields(["id", "column_set", "width", "is_target", "is_decided", "lean"])) }},
 
 evidence AS (
     SELECT
-        given.*, column_set, width, is_target, is_decided,
+        given.*, column_set, width, is_target, is_decided, lean,
         CASE WHEN score > {{ sql.literal(cut) }} THEN 1 ELSE 0 END AS is_broken
     FROM {{ evidence }} AS given
     JOIN cells ON cell_id = cell
@@ -31,8 +31,8 @@ stories AS (
         MAX(CASE
             WHEN is_broken = 0 THEN against
             WHEN against IS NULL THEN 0
-            ELSE {{ sql.literal(one_cause) }} + GREATEST(against, 0) + {{ sql.literal(target_lean) }} * is_target
-        END) AS weight
+            ELSE {{ sql.literal(one_cause) }} + GREATEST(against, 0)
+        END) + MAX(is_broken * lean) AS weight
     FROM evidence
     WHERE NOT EXISTS (
         SELECT 1 FROM explained WHERE explained.flagged_row = evidence.flagged_row AND explained.rule_id = evidence.rule_id
@@ -107,7 +107,7 @@ told AS (
         {# The simplest rule tells it, so that one cause in many contexts is one finding. #}
         ROW_NUMBER() OVER (
             PARTITION BY flagged_row, place
-            ORDER BY is_decided, SIGN(rival_offer), width, offer DESC, is_target DESC, ROUND(score * 1e9) DESC, rule_id
+            ORDER BY is_decided, SIGN(rival_offer), width, offer DESC, ROUND(sureness * 1e3) DESC NULLS LAST, is_target DESC, ROUND(score * 1e9) DESC, rule_id
         ) AS choice
     FROM compared
     WINDOW cell AS (PARTITION BY flagged_row, place)

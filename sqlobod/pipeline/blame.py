@@ -11,9 +11,8 @@ from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import GROUPS
 
-# All three are logs of odds.
+# Both are logs of odds.
 ONE_CAUSE = 4.0  # that two broken rules have one cause, not two
-TARGET_LEAN = 0.7  # that the target is wrong, rather than a column which decides it
 TIE = 0.05
 PROMISE = 0.9  # how sure a rule must be to name the right value
 NOTABLE_GROUPS = 2500  # of each rule, to draw and to list
@@ -69,7 +68,6 @@ def blame(suspects: Suspects, groups: str, source: Source, workspace: Workspace)
         cells=cells,
         cut=model.cut,
         one_cause=ONE_CAUSE,
-        target_lean=TARGET_LEAN,
         tie=TIE,
         promise=PROMISE,
     )

@@ -11,6 +11,7 @@ from sqlobod.rules import Rule
 from sqlobod.rules.decided import Decided
 from sqlobod.storage.definition import Definition
 
+TARGET_LEAN = 0.7  # the log odds that a target is wrong, rather than a column which decides it
 # The macros of rules/rule.sql, by the columns that they fill.
 SAID = {
     "against": ("against", Kind.FLOAT),
@@ -41,6 +42,11 @@ class Cell(NamedTuple):
     @property
     def is_target(self) -> bool:
         return self.feature == self.rule.suspects[-1]
+
+    @property
+    def lean(self) -> float:
+        """A measurement is told less firmly than an exact value."""
+        return TARGET_LEAN * self.is_target / (1 if self.feature.is_exact else 2)
 
     @property
     def is_decided(self) -> bool:

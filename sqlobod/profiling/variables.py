@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from sqlobod.profiling.features import Edge, Feature
+from sqlobod.profiling.intervals import number_text
 
 Integers = NDArray[np.integer]
 Floats = NDArray[np.floating]
@@ -61,6 +62,12 @@ class Variable:
         counts = np.where(np.isnan(self.numbers), 0, self.counts)
         middle = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)
         return np.where(np.isnan(self.numbers), np.nan, middle)
+
+    def label(self, code: int) -> str:
+        """A value as people read it; empty if it is missing."""
+        if (place := code - (len(self.numbers) - len(self.words))) >= 0:
+            return str(self.words[place].as_py() or "")
+        return number_text(self.feature.column, float(self.numbers[code]))
 
     def quantile_edges(self, bins: int, spikes: bool) -> tuple[Edge, ...]:
         """The numbers at which the running count passes a multiple of a bin's share.

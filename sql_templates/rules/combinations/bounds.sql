@@ -14,7 +14,7 @@
 {%- endmacro %}
 
 {% macro describe(rules, counts) %}
-WITH {{ groups.fitted("fitted", rules, {"padding": "float", "width": "integer"}) }},
+WITH {{ groups.fitted("fitted", rules, {"padding": "float", "width": "integer", "source_rows": "integer"}) }},
 
 running AS (
     SELECT
@@ -55,7 +55,8 @@ SELECT
         {# Where most numbers are zero, they say nothing of the size of the others. #}
         WHEN numbers >= {{ fewest }} AND (low <> 0 OR high <> 0) THEN high - low + padding
     END AS spread,
-    CASE WHEN middles.value_number IS NOT NULL THEN {{ _beyond("middles.value_number") }} END AS beyond
+    {# A zero that is common stands for "none", in any context. #}
+    CASE WHEN middles.value_number IS NOT NULL AND NOT (lowest = 0 AND 1000 * value_n > source_rows + 1000) THEN {{ _beyond("middles.value_number") }} END AS beyond
 FROM middles
 JOIN fitted ON fitted_id = middles.rule_id
 JOIN value_counts ON value_counts.rule_id = middles.rule_id
@@ -108,11 +109,17 @@ FROM crowded
     {{ combination.looked_up(rule, at, unseen) }}
 {%- endmacro %}
 
-{# Another context mends the row only if other rows have such a number. #}
+{# The middle half of a context is likelier than the table at large by as much as it is narrower, and
+   each width beyond it takes some of that back. Another context mends the row only if other rows have
+   such a number. #}
 {% macro against(rule, feature, at) -%}
-    CASE WHEN probe_value_number IS NOT NULL
+    {%- set context = at.context ~ "." -%}
+    {%- set width = "(%shigh - %slow + %s)" % (context, context, sql.literal(rule.padding)) -%}
+    {%- set share = groups.ratio("COALESCE(%s.value_n, 1)" % at.value, rule.source_rows) -%}
+    {%- set likeness = "%s + 3 * %s / %s" % (sql.least([0, "LN(%s * %s)" % (share, width)]), _beyond("probe_value_number", context), width) -%}
+    CASE WHEN probe_value_number IS NOT NULL AND {{ context }}reach IS NOT NULL
     {%- if feature != rule.target %} AND {{ at.value }}.value_n > 2 * COALESCE({{ at.own }}.n, 0){% endif %}
- THEN {{ combination.surprise(rule, at) }} END
+ THEN {{ sql.least([likeness, "LN(%stotal)" % context]) }} END
 {%- endmacro %}
 
 {% macro finding(rule, feature, at) %}'{{ "out_of_range" if feature == rule.target else "contradiction" }}'{% endmacro %}

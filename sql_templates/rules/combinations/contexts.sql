@@ -8,6 +8,7 @@ in_context AS (
     SELECT
         counts.*,
         {{ sql.whole("SUM(n) OVER whole") }} AS total,
+        {{ sql.whole("SUM(CASE WHEN %s THEN 0 ELSE n END) OVER whole" % groups.is_missing("value")) }} AS filled,
         ROW_NUMBER() OVER commonest AS place,
         FIRST_VALUE(value_text) OVER commonest AS usual_text,
         FIRST_VALUE(value_number) OVER commonest AS usual_number,
@@ -26,6 +27,7 @@ in_context AS (
 homes AS (
     SELECT
         rule_id, value_text, value_number,
+        COUNT(*) AS value_groups,
         {{ sql.whole("SUM(n)") }} AS value_n,
         {{ sql.whole("SUM(CASE WHEN 4 * n > usual_n AND (value_text IS NOT NULL OR value_number IS NOT NULL) THEN n ELSE 0 END)") }} AS home_n
     FROM in_context
@@ -33,7 +35,7 @@ homes AS (
 ),
 
 known AS (
-    SELECT in_context.*, value_n, home_n
+    SELECT in_context.*, value_n, value_groups, home_n
     FROM in_context
     JOIN homes ON homes.rule_id = in_context.rule_id
         AND {{ value.agree("homes", "in_context", ["value"]) | trim }}

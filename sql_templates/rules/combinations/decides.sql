@@ -16,9 +16,12 @@ classed AS (
             WHEN {{ groups.is_missing("first") }} OR width = 3 AND {{ groups.is_missing("second") }} THEN NULL
             WHEN {{ groups.is_missing("value") }} THEN 'missing'
             WHEN place = 1 THEN 'usual'
+            {# Where most numbers are zero, they say nothing of what the others should be. #}
+            WHEN usual_number = 0 AND value_number IS NOT NULL AND value_groups = 1 THEN 'own'
             WHEN 2 * (home_n - CASE WHEN 4 * n > usual_n THEN n ELSE 0 END) > value_n - n THEN 'swapped'
             ELSE 'stray'
-        END AS dissent
+        END AS dissent,
+        CASE WHEN {{ groups.is_missing("value") }} THEN total ELSE filled END AS size
     FROM known
     JOIN sizes ON fitted_id = rule_id
 )
@@ -33,9 +36,20 @@ FROM classed
 
 {% macro _most_by_chance(mean) %}1 + 1.25 * {{ mean }} + 3 * SQRT({{ mean }}){% endmacro %}
 
+{# The more rows agree on the usual value, the further a score is from the cut. Even then, it may be a
+   true exception, and so ranks below what is wrong in itself. #}
+{% macro _score(odds) -%}
+    {{ groups.score("POWER(%s, usual_n / (usual_n + 2e0))" % sql.least([sql.double(odds), 25])) }}
+{%- endmacro %}
+
+{# More than a few rows, and yet under 2%: of their context, or of a value that has few contexts. #}
+{% macro _is_cluster() -%}
+    CASE WHEN n > 4 AND (dissent = 'stray' AND 50 * n <= total OR dissent = 'usual' AND 50 * n <= value_n AND value_groups <= 20) THEN 1 ELSE 0 END
+{%- endmacro %}
+
 {% macro judge(rules, described) %}
 WITH {{ sql.literal_table("noise", {
-    "fitted_id": "integer", "fitted_dissent": "text", "rate": "float", "chance": "float", "odds": "float", "max_share": "float",
+    "fitted_id": "integer", "fitted_dissent": "text", "rate": "float", "chance": "float", "odds": "float", "max_share": "float", "always": "float",
 }, rules[0].noise_rows(rules)) }},
 
 new_groups AS (
@@ -50,10 +64,12 @@ weighed AS (
         described.*,
         CASE
             WHEN fitted_id IS NULL OR dissent <> 'missing' AND 2 * n > usual_n THEN 0
-            WHEN dissent_n <= {{ _most_by_chance("rate * total * CASE dissent WHEN 'swapped' THEN others ELSE 1 END") }}
-                AND n <= {{ _most_by_chance("rate * total * COALESCE(chance, share)") }}
-                THEN {{ sql.greatest(["odds", "max_share * total / n"]) }}
-            ELSE max_share * total / n
+            {# Where no value is clearly the usual one, only one that chance would make common stands out. #}
+            WHEN dissent <> 'missing' AND 3 * usual_n <= filled AND 20 * n > filled * share THEN 0
+            WHEN dissent_n <= {{ _most_by_chance("rate * size * CASE dissent WHEN 'swapped' THEN others ELSE 1 END") }}
+                AND n <= {{ _most_by_chance("rate * size * COALESCE(chance, share)") }}
+                THEN {{ sql.greatest(["odds", "max_share * size / n", "always * size / dissent_n"]) }}
+            ELSE {{ sql.greatest(["max_share * size / n", "always * size / dissent_n"]) }}
         END AS odds
     FROM {{ described }} AS described
     LEFT JOIN noise ON fitted_id = rule_id AND fitted_dissent = dissent
@@ -71,9 +87,9 @@ SELECT
     total="total", value_n="value_n", home_n="home_n", is_usual="CASE WHEN place = 1 THEN 1 ELSE 0 END",
     usual_text="usual_text", usual_number="usual_number", usual_n="usual_n",
     sureness="usual_n / (NULLIF(right_n, 0) + noise_rate)",
-    is_cluster="CASE WHEN dissent = 'stray' AND n > 4 AND 50 * n <= total THEN 1 ELSE 0 END",
-    new_score="CASE WHEN dissent IS NOT NULL AND usual_n > 1 THEN %s ELSE 0 END" % groups.score("new_odds"),
-    score=groups.score("odds"),
+    is_cluster=_is_cluster(),
+    new_score="CASE WHEN dissent IS NOT NULL AND usual_n > 1 THEN %s ELSE 0 END" % _score("new_odds"),
+    score=_score("odds"),
 ) }}
 FROM cleared
 LEFT JOIN new_groups ON new_id = rule_id

@@ -8,10 +8,14 @@ from scipy.special import chdtrc
 
 from sqlobod.profiling import Sample
 from sqlobod.profiling.variables import Floats, Integers, Variable
+from sqlobod.rules.combinations.slips import mostly_slips
 
 # The rows that a context needs before one of them can stand out.
 ROWS_TO_OUTVOTE = 3
 ROWS_FOR_A_RANGE = 10
+STRAYS_TO_READ = 100  # of a link, to tell whether they are misspellings
+LEAST_SPOILT_GAIN = 0.25  # below this, no more than half of the rows could be right
+CARELESS = 0.1  # of a column is missing where its context has a value, so its digits may slip too
 
 
 def joint_codes(variables: tuple[Variable, ...]) -> Integers:
@@ -100,12 +104,10 @@ class Link:
         exact = self.exactness
         if self.target.feature.binned:
             return True
-        if self.target.is_code:
-            return False
         if np.count_nonzero(~np.isnan(self.target.numbers)) <= 2:
             return False
         if exact.gain < 0.5:
-            return True
+            return not self.target.is_code
         # Errors land anywhere. Several dissenters, all close to the usual value, are natural.
         exact = self._exactness(np.where(np.isnan(self.target.numbers[self._value]), 0, self._n))
         return exact.spread >= 10 and (1 - self.closeness.gain) ** 2 < 0.25 * (1 - exact.gain)
@@ -116,7 +118,24 @@ class Link:
 
     @property
     def strength(self) -> float:
-        return round(float(self.best.gain), 9)
+        gain = max(float(self.best.gain), 0.0)
+        # Two rows agree only if neither has a slip, so one row is right as often as the root of that.
+        is_spoilt = gain >= LEAST_SPOILT_GAIN and not self.measured and self.misspelt
+        return round(gain**0.5 if is_spoilt else gain, 9)
+
+    @cached_property
+    def misspelt(self) -> bool:
+        """Whether the values that belong to no context mostly look like the usual value there."""
+        n, target = self._n, self.target
+        order = np.lexsort((n, self._context))
+        usual = order[np.flatnonzero(np.diff(self._context[order], append=-1))][self._context]
+        is_stray = (n > 0) & (2 * n <= n[usual]) & (target.counts[self._value] <= 2 * n)
+        (strays,) = np.nonzero(is_stray)
+        strays = strays[:: 1 + len(strays) // STRAYS_TO_READ]
+        pairs = [(target.label(self._value[g]), target.label(self._value[usual[g]])) for g in strays]
+        lacking = self._counts @ (target.is_missing[self._value] & (n[usual] > 0))
+        is_careless = lacking >= CARELESS * len(target.codes) and not target.feature.ordered
+        return mostly_slips(pairs, numbered_too=is_careless)
 
     @property
     def power(self) -> float:

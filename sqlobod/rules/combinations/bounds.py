@@ -16,10 +16,12 @@ from sqlobod.rules.learning import Learning
 from sqlobod.settings import Settings
 
 BANDS = 2  # in the histogram, for each doubling of a distance
-FIRST_BAND = 2  # two widths from the middle, which a normal spread reaches once in 10^9 rows
+FIRST_BAND = 3  # nearly three widths from the middle, which only a long tail reaches
 DOUBT = 5.0  # far rows are flagged when they are this many times the real ones expected there
 SLOWEST_DECAY = 0.8  # of a real tail, from one doubling to the next
-MOST_FAR = 0.25  # of a rule's rows; more is a second pattern
+FEW, MOST_FAR = 5, 0.005  # rows, and of a rule's rows. More far ones are a second pattern
+MOST_APART = 0.25  # unless a gap sets them apart:
+WIDE_BAND, EMPTY = 5, 30  # over five widths away, and this many times the rows just short of them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +67,9 @@ class Bounds(Combination):
             # Real numbers thin out with distance, so carry on their last two doublings.
             last, before = rows(cut - BANDS, cut), rows(cut - 2 * BANDS, cut - BANDS)
             decay = min((last + 0.5) / (before + 1), SLOWEST_DECAY)
-            if DOUBT * last * decay / (1 - decay) <= far <= MOST_FAR * n.sum():
+            is_apart = cut >= WIDE_BAND and EMPTY * last <= far
+            most = (MOST_APART if is_apart else MOST_FAR) * n.sum() + FEW
+            if DOUBT * last * decay / (1 - decay) <= far <= most:
                 break
             cut += 1
         total = int(n.sum())

@@ -50,6 +50,11 @@ class Combination(Counted):
         return f"{listed(self.columns[:-1])} {verb}{'' if self.context[1:] else 's'}"
 
     def explain(self, finding: Finding) -> str:
+        if finding.blamed.name == self.target.name:
+            return self._counts(finding)
+        return f"{self._counts(finding)} The row's other values point to its {finding.blamed.name}."
+
+    def _counts(self, finding: Finding) -> str:
         *context, target = finding.cause
         rows, where = finding.rows, listed(seen.named for seen in context)
         if not finding.new_data:

@@ -1,57 +1,72 @@
 """A context decides its target: all its rows have one value, but for errors."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from sqlobod.database import Workspace
-from sqlobod.profiling.intervals import number_text
 from sqlobod.rules.combinations.combination import Combination
 from sqlobod.rules.combinations.discovery import links_of
-from sqlobod.rules.combinations.noise import Dissent, Histogram, Noise, histograms
-from sqlobod.rules.combinations.spelling import mostly_misspelt
+from sqlobod.rules.combinations.noise import (
+    LIMITS,
+    PRESENCE_LIMITS,
+    Dissent,
+    Histogram,
+    Noise,
+    histograms,
+)
 from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
 from sqlobod.settings import Settings
 
-STRAYS_TO_READ = 100  # of each rule, to tell whether they are misspellings
+DECISIVE = 0.9  # of the rows have their usual value or are wrong, in a rule that is said to decide
 
 
 @dataclass(frozen=True, kw_only=True)
 class Decides(Combination):
     template = "rules/combinations/decides"
 
+    misspelt: bool = False  # its stray values look like the usual ones
     noise: dict[Dissent, Noise] = field(default_factory=dict)
+    is_decisive: bool = True  # or else its contexts have a few values each
 
     @classmethod
     def propose(cls, learning: Learning) -> list["Decides"]:
         links = (link for link in links_of(learning) if not link.measured)
-        return [cls(**cls.fields_of(link, link.strength)) for link in links]
+        return [cls(**cls.fields_of(link, link.strength), misspelt=link.misspelt) for link in links]
 
     @classmethod
     def fit(
         cls, rules: Sequence[Self], described: str, workspace: Workspace, settings: Settings
     ) -> list[Self]:
-        strays = defaultdict(list)
-        context = {"described": described, "most": STRAYS_TO_READ}
-        for rule_id, *pair in workspace.fetch("rules/combinations/strays", **context):
-            strays[rule_id].append(pair)
         database = workspace.database
         lines = database.arrow(database.render("rules/combinations/dissent", described=described))
         by_rule = histograms(lines)
         return [
-            rule._fitted(by_rule[rule.id], strays[rule.id]) if rule.id in by_rule else rule
+            rule._fitted(by_rule[rule.id]) if rule.id in by_rule else rule
             for rule in rules
         ]
 
-    def _fitted(self, histogram: Histogram, strays: list[Any]) -> Self:
-        def text(word: str | None, number: float | None) -> str:
-            return (word or "") if number is None else number_text(self.target.column, number)
-
-        misspelt = mostly_misspelt([(text(*pair[:2]), text(*pair[2:])) for pair in strays])
-        fitted = histogram.fit(misspelt, is_presence=self.target.presence)
-        return replace(self, noise=fitted, rows=histogram.rows, obeyed=histogram.obeyed)
+    def _fitted(self, histogram: Histogram) -> Self:
+        limits = PRESENCE_LIMITS if self.target.presence else LIMITS
+        kinds = (Dissent.SWAPPED, Dissent.STRAY)
+        fitted = {kind: histogram.fit(kind, self.misspelt, limits[kind]) for kind in kinds}
+        filled = histogram.filled @ histogram.contexts
+        usual = histogram.n @ (histogram.groups * (histogram.dissent == "usual"))
+        wrong = sum(rows for _, rows in fitted.values())
+        is_decisive = bool(usual + wrong >= DECISIVE * filled)
+        # Scattered missing values are errors where they hide one clear value.
+        missing = limits[Dissent.MISSING]
+        if not (is_decisive or self.misspelt):
+            missing = missing._replace(scattered=missing.repeated)
+        fitted[Dissent.MISSING] = histogram.fit(Dissent.MISSING, self.misspelt, missing)
+        return replace(
+            self,
+            noise={kind: noise for kind, (noise, _) in fitted.items()},
+            is_decisive=is_decisive,
+            rows=int(filled + fitted[Dissent.MISSING][1]),
+            obeyed=int(usual if is_decisive else filled - wrong),
+        )
 
     @staticmethod
     def noise_rows(rules: Sequence["Decides"]) -> list[tuple[Any, ...]]:
@@ -59,8 +74,8 @@ class Decides(Combination):
 
     def claim(self) -> str:
         if self.target.presence:
-            return f"{self.subject('decide')} whether there is a {self.target.name}"
-        return f"{self.subject('decide')} {self.target.name}"
+            return f"{self.subject('decide')} whether {self.target.name} is filled"
+        return f"{self.subject('decide' if self.is_decisive else 'narrow')} {self.target.name}"
 
     def usual(self, finding: Finding, have: str) -> str:
         if not self.target.presence:

@@ -15,12 +15,17 @@ import pyarrow as pa
 from sqlobod.profiling.variables import Flags, Floats, as_array
 
 DOUBT = 4.0  # dissent is flagged when it is this many times the real variety expected among it
+STRICT = 0.005  # a rule with less dissent may flag as many real exceptions as errors, to miss none
 PRIOR_GROUPS = 3.0  # the weight, in groups, of what the rate of dissent alone says
 EVEN_RATE = 0.1  # with nothing else to go by, dissent at this rate is as likely real as wrong
-MOST_RATE = 0.35  # past this, the context does not decide the target
 MISSPELT_CHANCE = 0.25  # that two misspellings of one value are the same one, at most
+MOST_MISSPELT = 0.35  # of a context, for one misspelling
+SECOND_SIGN = 0.25  # dissent is this much less likely real if it is missing, or among slips
+UNSEEN_GROUPS = 0.3  # of real variety, that a rule is taken to have beyond those that were seen
+MOST_REPEATED = 0.04  # of a rule's rows; more that agree with each other are a pattern
+NEARBY = 4  # groups up to this many times as big say most about those below them
 SHARES_TO_TRY = 30
-ROUNDS = 8
+ROUNDS = 8  # for the rate of scatter to settle
 
 
 class Dissent(StrEnum):
@@ -31,9 +36,21 @@ class Dissent(StrEnum):
     MISSING = "missing"
 
 
-# The most of its context that one repeated error can be. A stray value that repeats is a cluster,
-# and values go missing together for ordinary reasons.
-LARGEST_SHARE = {Dissent.SWAPPED: 0.11, Dissent.STRAY: 0.0, Dissent.MISSING: 0.01}
+class Limits(NamedTuple):
+    """How much of a context one kind of dissent can be, and still be wrong."""
+
+    scattered: float  # past this rate, the context does not decide the target
+    repeated: float  # one error that was made many times
+    always: float = 0.0  # a context with less of it is wrong there, whatever the others have
+
+
+LIMITS = {
+    Dissent.SWAPPED: Limits(scattered=0.35, repeated=0.11, always=0.002),  # more is a second pattern
+    Dissent.STRAY: Limits(scattered=0.35, repeated=0.0),  # one that repeats is a local cluster
+    Dissent.MISSING: Limits(scattered=0.45, repeated=0.01, always=0.004),
+}
+# Values go missing for ordinary reasons, so whether there is one must be all but decided.
+PRESENCE_LIMITS = dict.fromkeys(Dissent, Limits(scattered=0.01, repeated=0.01))
 
 
 class Noise(NamedTuple):
@@ -41,99 +58,129 @@ class Noise(NamedTuple):
 
     rate: float  # of scattered errors, for each row of a context
     chance: float | None  # that a scattered error has a given value; None: that value's share
-    odds: float  # that a group which scatter explains is wrong, for each row of its context
+    odds: float  # that a group which scatter explains is wrong
     max_share: float  # of its context, below which any other group is wrong
+    always: float  # as in Limits
 
 
 def most_by_chance(mean: Floats) -> Floats:
-    """The most errors that a place with this mean can have. decides.sql gets it from here."""
+    """The most errors that a place with this mean can have."""
     return 1 + 1.25 * mean + 3 * np.sqrt(mean)
 
 
 @dataclass
 class Histogram:
-    """One rule's lines of dissent.sql. Each stands for `groups` groups."""
+    """One rule's lines of dissent.sql, which says what they hold."""
 
     dissent: np.ndarray
     is_usual: Flags
     total: Floats
+    filled: Floats
     others: Floats
     dissent_n: Floats
     n: Floats
     share: Floats
-    is_minor: Flags
     groups: Floats
 
     @property
-    def rows(self) -> int:
-        return int(self.total @ (self.groups * self.is_usual))
+    def contexts(self) -> Floats:
+        return self.groups * self.is_usual
 
-    @property
-    def obeyed(self) -> int:
-        return int(self.n @ (self.groups * (self.dissent == "usual")))
+    def fit(self, kind: Dissent, misspelt: bool, limits: Limits) -> tuple[Noise, float]:
+        """The noise, and how many rows it takes for wrong."""
+        own = self.groups * (self.dissent == kind)
+        is_missing = kind == Dissent.MISSING
+        sizes = self.total if is_missing else self.filled
+        largest = sizes if is_missing else sizes / 2  # or it would be the usual value
+        chance = {Dissent.STRAY: MISSPELT_CHANCE * misspelt, Dissent.MISSING: 1.0}.get(kind)
+        scatter = _Scatter(self, own, sizes, kind == Dissent.SWAPPED, chance)
+        rest = own * ~scatter.explains
+        max_share = self._max_share(rest, sizes, limits.repeated)
+        if misspelt and kind == Dissent.STRAY:  # the same slip is often made again
+            max_share = MOST_MISSPELT
+        repeated = self.n < max_share * sizes
 
-    def fit(self, misspelt: bool, is_presence: bool) -> dict[Dissent, Noise]:
-        chances = {
-            Dissent.SWAPPED: None,
-            Dissent.STRAY: MISSPELT_CHANCE * misspelt,
-            Dissent.MISSING: 1.0,
-        }
-        return {kind: self._fit(kind, chance) for kind, chance in chances.items()}
+        rows, rate = max(sizes @ self.contexts, 1), scatter.rate
+        prior = (rate + 1 / rows) / (rate + EVEN_RATE) * (SECOND_SIGN if misspelt or is_missing else 1)
+        # Had all the scatter been real, this many groups would have been too big to pass for it.
+        room = self._room(scatter.largest, largest) / max(self.contexts @ (sizes > 1), 1)
+        seen, expected = rest @ ~repeated, own @ scatter.explains * room
+        real_share = max(
+            (seen + PRIOR_GROUPS * prior) / (expected + PRIOR_GROUPS),
+            scatter.unevenness(),
+            scatter.crowded_share,
+            prior / max(scatter.telling_contexts() - 1, 1),
+        )
+        doubt = 1 if self.n @ own <= STRICT * rows else DOUBT
+        odds = max(1 / real_share - 1, 0) / doubt if rate <= limits.scattered else 0.0
+        wrong = self.n @ (own * (repeated | (scatter.explains & (odds > 1))))
+        return Noise(round(rate, 12), chance, round(float(odds), 9), round(max_share, 12), limits.always), wrong
 
-    def _fit(self, kind: Dissent, chance: float | None) -> Noise:
-        own, contexts = self.groups * (self.dissent == kind), self.groups * self.is_usual
-        exposed = self.total * (self.others if kind == Dissent.SWAPPED else 1)
-        chances = self.share if chance is None else chance
-        rate = self.n @ own / max(exposed @ contexts, 1)
-        for _ in range(ROUNDS):
-            crowded = self.dissent_n > most_by_chance(rate * exposed)
-            scattered = ~crowded & (self.n <= most_by_chance(rate * self.total * chances))
-            calm = exposed @ contexts - (exposed * self.n / np.maximum(self.dissent_n, 1)) @ (
-                own * crowded
-            )
-            rate = self.n @ (own * scattered) / max(calm, 1)
-        max_share = self._max_share(own * ~scattered, LARGEST_SHARE[kind])
-        real = own @ (~scattered & (self.n > max_share * self.total))
-        room = self._room(1, self.total / 2) / max(contexts @ (self.total > 1), 1)
-        prior = (rate + 1 / max(self.rows, 1)) / (rate + EVEN_RATE)
-        real_share = (real + PRIOR_GROUPS * prior) / (own @ scattered * room + PRIOR_GROUPS)
-        real_share = max(real_share, self._unevenness(rate * exposed, own, crowded))
-        odds = max(1 / real_share - 1, 0) / DOUBT * (rate <= MOST_RATE)
-        return Noise(round(float(rate), 12), chance, round(float(odds), 12), round(max_share, 12))
+    def _max_share(self, own: Floats, sizes: Floats, largest: float) -> float:
+        """The share of its context below which a group is one error, made many times.
 
-    def _unevenness(self, means: Floats, own: Floats, crowded: Flags) -> float:
-        """How much the rate of dissent varies among the contexts that are not crowded.
-
-        It is the squared coefficient of variation, less what chance could give. Errors have none.
+        Real groups of k rows are 1/k as common as those of one row. How common that is comes from
+        the bigger groups, from those just bigger, or from all but one, whichever says most.
         """
-        part = self.n / np.maximum(self.dissent_n, 1)  # of its context, so that each counts once
-        calm = self.groups * self.is_usual - own * part * crowded
-        expected = means**2 @ calm
-        excess = (self.dissent_n * (self.dissent_n - 1) - 2 * self.dissent_n * means) @ (own * part * ~crowded)
-        return float(1 + (excess - 2 * np.sqrt(2 * expected)) / expected) if expected > 0 else 0.0
-
-    def _max_share(self, own: Floats, largest: float) -> float:
-        """The share of its context below which a group that repeats is one error, made many times."""
-        shares = self.n / self.total
-        best, most = 0.0, 0.0
-        for share in np.geomspace(1e-5, largest, SHARES_TO_TRY) if largest else ():
-            above, nearby = shares > share, (shares > share) & (shares <= 4 * share)
-            sizes = np.maximum(np.floor(share * self.total), 1)
-            # Real groups of k rows are 1/k as common as those of one row.
+        if not (largest and own.any()):
+            return 0.0
+        shares, best, most = self.n / np.maximum(sizes, 1), 0.0, 0.0
+        of_all = (own.sum() - 1 + UNSEEN_GROUPS) / (self._room(1, sizes / 2) + 1)
+        for share in np.geomspace(min(shares[own > 0].min(), largest), largest, SHARES_TO_TRY):
+            above, below = shares > share, np.floor(share * sizes)
+            top, least = min(NEARBY * share, 0.5), np.maximum(below, 1)
             variety = max(
-                (own @ above + 0.1) / (self._room(sizes, self.total / 2) + 1),
-                own @ nearby / (self._room(sizes, min(4 * share, 0.5) * self.total) + 1),
+                (own @ above + UNSEEN_GROUPS) / (self._room(least, sizes / 2) + 1),
+                own @ (above & (shares <= top)) / (self._room(least, top * sizes) + 1),
+                of_all,
             )
-            real = variety * np.floor(share * self.total) @ (self.groups * self.is_usual)
-            gain = self.n @ (own * ~above) - DOUBT * real
-            if gain > most:
-                best, most = float(share), gain
+            gain = self.n @ (own * ~above) - DOUBT * variety * below @ self.contexts
+            if gain > most and self.n @ (own * ~above) <= MOST_REPEATED * sizes @ self.contexts:  # the margin makes the groups below it sure, short of the next one
+                next_up = shares[above & (own > 0)].min(initial=np.inf)
+                best, most = float(min(np.sqrt(share * next_up), NEARBY * share, largest)), gain
         return best
 
     def _room(self, above: Floats | int, up_to: Floats) -> float:
         """Over all contexts, the sum of 1/k for the sizes k that a group could have in this span."""
         sums = np.log(np.maximum((np.floor(up_to) + 0.5) / (above + 0.5), 1))
-        return float(sums @ (self.groups * self.is_usual))
+        return float(sums @ self.contexts)
+
+
+class _Scatter:
+    """The rate at which one kind of dissent falls on all contexts alike, and what that explains."""
+
+    def __init__(
+        self, lines: Histogram, own: Floats, sizes: Floats, is_swap: bool, chance: float | None
+    ) -> None:
+        self._lines = lines
+        exposed = sizes * (lines.others if is_swap else 1)
+        chances = lines.share if chance is None else chance
+        # A context is shared among its groups, so that it counts once.
+        parts = own * lines.n / np.maximum(lines.dissent_n, 1)
+        self.rate = float(lines.n @ own / max(exposed @ lines.contexts, 1))
+        for _ in range(ROUNDS):
+            crowded = lines.dissent_n > most_by_chance(self.rate * exposed)
+            self.explains = ~crowded & (lines.n <= most_by_chance(self.rate * sizes * chances))
+            self._calm, self._dissenting = lines.contexts - parts * crowded, parts * ~crowded
+            self.rate = float(lines.n @ (own * self.explains) / max(exposed @ self._calm, 1))
+        self._means = self.rate * exposed
+        self.crowded_share = float(exposed @ (parts * crowded) / max(exposed @ lines.contexts, 1))
+        dissenters = own * self.explains
+        usual_chance = (dissenters * chances).sum() / max(dissenters.sum(), 1)
+        self.largest = np.floor(most_by_chance(self.rate * sizes * usual_chance))  # of one group
+
+    def unevenness(self) -> float:
+        """The squared coefficient of variation of the contexts' rates, less what chance could give."""
+        found, means = self._lines.dissent_n, self._means
+        if (expected := means**2 @ self._calm) <= 0:
+            return 0.0
+        excess = (found * (found - 1) - 2 * found * means) @ self._dissenting + expected
+        return float((excess - 2 * np.sqrt(2 * expected)) / max(expected, means @ self._calm))
+
+    def telling_contexts(self) -> float:
+        """How many contexts show that it falls on all alike. One that dwarfs the rest is alone."""
+        spread = self._means**2 @ self._calm
+        return max(float((self._means @ self._calm) ** 2 / spread), 1.0) if spread > 0 else 1.0
 
 
 def histograms(lines: pa.Table) -> dict[int, Histogram]:
@@ -143,7 +190,7 @@ def histograms(lines: pa.Table) -> dict[int, Histogram]:
         name: as_array(lines[name].cast(pa.float64(), safe=False))
         for name in lines.column_names[2:]
     }
-    columns |= {name: columns[name] == 1 for name in ("is_usual", "is_minor")}
+    columns["is_usual"] = columns["is_usual"] == 1
     columns["dissent"] = np.array(lines["dissent"].to_pylist())
     rules, starts = np.unique(ids, return_index=True)
     spans = zip(rules, starts, [*starts[1:], len(ids)][: len(rules)], strict=True)

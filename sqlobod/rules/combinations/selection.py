@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import combinations, product
 
+import numpy as np
+
 from sqlobod.profiling import Sample, Variable
 from sqlobod.rules.combinations.association import Link
 from sqlobod.rules.combinations.screen import promising
@@ -14,6 +16,7 @@ MOST_PER_TARGET = {1: 3, 2: 1}
 FEWEST_COVERED = {1: 0.25, 2: 0.75}
 
 CLEAR_GAIN = 0.02  # a triple must beat its pairs by this much, and halve what they leave
+WIDE_GAIN = 0.15  # or else by this much, since errors leave the same to both
 PAIR_MARGIN = 0.01  # a pair outlives its triple only by scoring this much more
 CODE_BONUS = 0.03  # bins are easier to predict than exact values, but hide more errors
 
@@ -63,6 +66,8 @@ class Selector:
             link.best.coverage < FEWEST_COVERED[len(link.context)] or link.exactness.baseline < 4
         ):
             return "too few rows share their values"
+        if not (self.classic or link.measured) and _has_bins(link):
+            return "a bin's edge cuts across values, so bins decide none"
         if len(link.context) == 2 and not self._beats_its_pairs(link):
             return "no better than a pair inside it"
         return None
@@ -75,7 +80,7 @@ class Selector:
             measure = "exactness" if triple.best is triple.exactness else "closeness"
             inside = (self.link([variable], triple.target) for variable in triple.context)
             rival = max(getattr(pair, measure).gain for pair in inside)
-        return self.strength(triple) - rival >= max(CLEAR_GAIN, (1 - rival) / 2)
+        return self.strength(triple) - rival >= max(CLEAR_GAIN, min((1 - rival) / 2, WIDE_GAIN + self.classic))
 
     def choose(self, variables: list[Variable], allows: Callable[..., bool]) -> list[Link]:
         """A link of each combination to check, the most useful first."""
@@ -92,7 +97,7 @@ class Selector:
             link = self.link(context, target)
             if not (objection := self.objection(link)):
                 sound.append(link)
-            elif self.strength(link) >= cut:
+            elif self.strength(link) >= cut and (link.measured or not _has_bins(link)):
                 self.rejected[columns_of(link)] = objection
         ranked = sorted(sound, key=lambda link: -self.score(link))
         if not self.classic:
@@ -120,7 +125,8 @@ class Selector:
             peers = taken[target, link.target.feature.presence, size, _is_fleeting(link)]
             if columns in peers:
                 continue
-            if len(peers) < MOST_PER_TARGET[size]:
+            decided = any(_is_as_sure(other, link) for other in ranked if _rests_on_amounts(link))
+            if len(peers) < MOST_PER_TARGET[size] and not decided:
                 places[link] = len(peers)
                 peers.append(columns)
             else:
@@ -133,6 +139,8 @@ class Selector:
         for link in links:
             for triple in triples:
                 inside = columns_of(link) < columns_of(triple)
+                # One that decides another column tells which of the triple's is wrong.
+                inside &= self.classic or link.measured or link.target.name == triple.target.name
                 if inside and self.score(link) < self.score(triple) + PAIR_MARGIN:
                     self.rejected[columns_of(link)] = (
                         f"part of the better triple ({self._names(triple)})"
@@ -163,17 +171,35 @@ class Selector:
                     by_target[target.name, target.feature.presence].append(
                         self.link(context, target)
                     )
-        links = [max(own, key=self._merit) for own in by_target.values()]
         if self.classic:
-            return links
-        sound = [link for link in links if not self.objection(link)]
-        return sound or [link for link in links if not link.target.feature.presence]
+            return [max(own, key=self._merit) for own in by_target.values()]
+        sound = [[link for link in own if not self.objection(link)] for own in by_target.values()]
+        if not any(sound):
+            plain = (own for (_, presence), own in by_target.items() if not presence)
+            sound = [[link for link in own if link.measured or not _has_bins(link)] for own in plain]
+        return [max(own, key=self._merit) for own in sound if own]
 
     def _in_order(self, columns: ColumnSet) -> list[str]:
         return list(dict.fromkeys(v.name for v in self.variables if v.name in columns))
 
     def _names(self, link: Link) -> str:
         return ", ".join(self._in_order(columns_of(link)))
+
+
+def _has_bins(link: Link) -> bool:
+    return any(variable.feature.binned for variable in link.context)
+
+
+def _rests_on_amounts(link: Link) -> bool:
+    """Two amounts can be equal by chance, which two codes cannot."""
+    return not link.measured and any(
+        variable.is_code and np.nansum(variable.numbers % 1) > 0 for variable in link.context
+    )
+
+
+def _is_as_sure(other: Link, link: Link) -> bool:
+    same = other.target.feature == link.target.feature and other.power >= link.power
+    return same and not _rests_on_amounts(other)
 
 
 def _is_fleeting(link: Link) -> bool:
