@@ -13,6 +13,7 @@ from sqlobod.rules.combinations.slips import mostly_slips
 # The rows that a context needs before one of them can stand out.
 ROWS_TO_OUTVOTE = 3
 ROWS_FOR_A_RANGE = 10
+ALL_BUT_EXACT = 0.995  # past this gain, a near miss is as wrong as any other
 STRAYS_TO_READ = 100  # of a link, to tell whether they are misspellings
 LEAST_SPOILT_GAIN = 0.25  # below this, no more than half of the rows could be right
 CARELESS = 0.1  # of a column is missing where its context has a value, so its digits may slip too
@@ -108,6 +109,8 @@ class Link:
             return False
         if exact.gain < 0.5:
             return not self.target.is_code
+        if exact.gain > ALL_BUT_EXACT:
+            return False
         # Errors land anywhere. Several dissenters, all close to the usual value, are natural.
         exact = self._exactness(np.where(np.isnan(self.target.numbers[self._value]), 0, self._n))
         return exact.spread >= 10 and (1 - self.closeness.gain) ** 2 < 0.25 * (1 - exact.gain)

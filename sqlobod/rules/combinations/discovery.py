@@ -55,6 +55,8 @@ def _discover(learning: Learning) -> list[Link]:
 def _forms(feature: Feature, learning: Learning) -> list[Variable]:
     """The ways in which a column can be in a combination."""
     sample, exact = learning.sample, learning.sample[feature]
+    if (right := learning.shared.get("mended", {}).get(feature.alias)) is not None:
+        exact = replace(exact, codes=right[exact.codes])  # a misspelt context hides its row
     binned = [sample[each] for each in learning.binned if each.alias == feature.alias]
     if learning.settings.method == "classic":
         return binned or [exact]

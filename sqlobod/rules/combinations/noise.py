@@ -50,7 +50,7 @@ LIMITS = {
     Dissent.MISSING: Limits(scattered=0.45, repeated=0.01, always=0.004),
 }
 # Values go missing for ordinary reasons, so whether there is one must be all but decided.
-PRESENCE_LIMITS = dict.fromkeys(Dissent, Limits(scattered=0.01, repeated=0.01))
+PRESENCE_LIMITS = dict.fromkeys(Dissent, Limits(scattered=0.01, repeated=0.01, always=0.004))
 
 
 class Noise(NamedTuple):
@@ -91,7 +91,6 @@ class Histogram:
         own = self.groups * (self.dissent == kind)
         is_missing = kind == Dissent.MISSING
         sizes = self.total if is_missing else self.filled
-        largest = sizes if is_missing else sizes / 2  # or it would be the usual value
         chance = {Dissent.STRAY: MISSPELT_CHANCE * misspelt, Dissent.MISSING: 1.0}.get(kind)
         scatter = _Scatter(self, own, sizes, kind == Dissent.SWAPPED, chance)
         rest = own * ~scatter.explains
@@ -103,7 +102,8 @@ class Histogram:
         rows, rate = max(sizes @ self.contexts, 1), scatter.rate
         prior = (rate + 1 / rows) / (rate + EVEN_RATE) * (SECOND_SIGN if misspelt or is_missing else 1)
         # Had all the scatter been real, this many groups would have been too big to pass for it.
-        room = self._room(scatter.largest, largest) / max(self.contexts @ (sizes > 1), 1)
+        room = self._room(scatter.largest, sizes / 2) / max(self.contexts @ (sizes > 1), 1)
+        room = 1 if is_missing else room  # a value that is really absent is so in every row
         seen, expected = rest @ ~repeated, own @ scatter.explains * room
         real_share = max(
             (seen + PRIOR_GROUPS * prior) / (expected + PRIOR_GROUPS),

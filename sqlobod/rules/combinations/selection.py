@@ -217,4 +217,6 @@ def _outdoes(pair: Link, triple: Link) -> bool:
         return False
     if pair.target.name == triple.target.name:
         return pair.power + CLEAR_GAIN > triple.power
+    if not triple.measured:
+        return False  # only the triple can name its target's value
     return columns_of(pair) < columns_of(triple) and pair.power + PAIR_MARGIN / 2 > triple.power

@@ -22,6 +22,8 @@ def mostly_slips(pairs: Sequence[tuple[str, str]], numbered_too: bool) -> bool:
 def _is_slip(stray: str, usual: str) -> bool:
     from rapidfuzz.distance import OSA  # most scans have no stray text to compare
 
+    if len(usual) > CHARACTERS_AN_EDIT and usual in stray:  # with something stuck to it
+        return True
     return len(usual) > 1 and OSA.distance(stray, usual) <= max(1, len(usual) / CHARACTERS_AN_EDIT)
 
 
