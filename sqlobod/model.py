@@ -181,13 +181,14 @@ class Model:
     def export_dbt(
         self, out: str | Path, dialect: str | None = None, source: str | None = None, **options: Any
     ) -> list[Path]:
-        """Write models, a seed and a test into the dbt project at `out`. Returns their paths.
+        """Write a test, and the models of its counts, into the dbt project at `out`.
 
         `source` is what they read, such as "ref('orders')" or "source('shop', 'orders')".
         """
         from sqlobod import export
 
-        return export.write(out, export.dbt_files(self._frozen(dialect, None, options), source))
+        frozen = self._frozen(dialect, None, options)
+        return export.write(out, export.dbt_files(frozen, source), export.outdated(frozen))
 
     def __repr__(self) -> str:
         model = self.definition

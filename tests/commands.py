@@ -35,6 +35,14 @@ def psql(url, script):
     return done.stdout
 
 
+def run_script(db, script):
+    """The keys that an exported script selects. A line about the whole load has None."""
+    if db.engine == "postgresql":
+        keys = (line.split("|")[0] for line in psql(db.url, script).splitlines())
+        return {int(key) if key else None for key in keys}
+    return {row[0] for row in db.run(script.read_text())}
+
+
 def dbt_project(folder, db):
     """An empty dbt project that builds in a scratch database."""
     if db.engine == "duckdb":
@@ -59,7 +67,7 @@ def dbt(project, *arguments, cwd=None):
     assert done.returncode in (0, 1), done.stdout + done.stderr
     assert "ERROR=" in done.stdout, done.stdout + done.stderr
     results = json.loads((project / "target/run_results.json").read_text())["results"]
-    assert not {"error", "skipped"} & {each["status"] for each in results}, done.stdout
+    assert "error" not in {each["status"] for each in results}, done.stdout
     return {
         each["unique_id"].split(".")[2]: (each["status"], each["failures"])
         for each in results

@@ -1,5 +1,6 @@
 {# Written from BigQuery's documentation. Not run on a real server. #}
 {% set title = "BigQuery" %}
+{% set syntax = "bigquery" %}
 {% set max_statement = 1024000 %}
 {% set max_view = 256000 %}
 {% set kinds = {"timestamp": "zoned timestamp"} %}

@@ -1,4 +1,5 @@
 {% set title = "ClickHouse" %}
+{% set syntax = "clickhouse" %}
 {% set tested = "26\\.11\\." %}
 {% set max_literals = 100000 %}
 {% set long_statement_options = {"settings": {

@@ -1,4 +1,6 @@
 {% set title = "DuckDB" %}
+{% set syntax = "duckdb" %}
+{% set default_schema = "main" %}
 {% set tested = true %}
 {% set temporary_tables = true %}
 {% set transactional = true %}

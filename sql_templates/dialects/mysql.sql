@@ -1,5 +1,6 @@
 {# Never `tested`: a connection's character set and sql_mode change what a literal means. #}
 {% set title = "MySQL" %}
+{% set syntax = "mysql" %}
 {% set snapshot = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION"] %}
 {% set binds_in_bulk = true %}
 {% set joins_by_index = true %}

@@ -1,4 +1,6 @@
 {% set title = "PostgreSQL" %}
+{% set syntax = "postgres" %}
+{% set default_schema = "public" %}
 {% set tested = "PostgreSQL 1[5-8]\\." %}
 {% set temporary_tables = true %}
 {% set transactional = true %}

@@ -1,5 +1,6 @@
 {# Written from Redshift's documentation. Not run on a real server. #}
 {% set title = "Redshift" %}
+{% set syntax = "redshift" %}
 {% set refills_in_place = true %}
 {% set ignores_trailing_spaces = true %}
 {% set max_statement = 16 * 2 ** 20 %}

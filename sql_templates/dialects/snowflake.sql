@@ -1,5 +1,6 @@
 {# Written from Snowflake's documentation. Not run on a real server. #}
 {% set title = "Snowflake" %}
+{% set syntax = "snowflake" %}
 {% set types = dict(sql.types, float="DOUBLE", timestamp="TIMESTAMP_NTZ", **{"zoned timestamp": "TIMESTAMP_TZ"}) %}
 {% set folds_to_upper = true %}
 {% set max_literals = 200000 %}

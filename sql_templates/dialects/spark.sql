@@ -1,4 +1,5 @@
 {% set title = "Spark" %}
+{% set syntax = "spark" %}
 {% set tested = "4\\.3\\." %}
 {% set max_query_joins = 40 %} {# each takes one of the analyser's 100 iterations #}
 {% set kinds = {"timestamp": "zoned timestamp", "void": "text"} %}

@@ -1,4 +1,5 @@
 {% set title = "SQLite" %}
+{% set syntax = "sqlite" %}
 {% set tested = "3\\.(39|[4-9]\\d)" %}
 {% set temporary_tables = true %}
 {% set judges = false %} {# it would join the cells in nested loops #}

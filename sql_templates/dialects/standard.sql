@@ -3,6 +3,8 @@
 
 {# Limits and abilities #}
 {% set title = "The database" %}
+{% set syntax = "" %}              {# SQLGlot's name for it, to find where a line may be broken #}
+{% set default_schema = "" %}      {# where a table with a plain name usually is #}
 {% set tested = false %}           {# true, or a pattern for `version`. Elsewhere `doctor` runs first #}
 {% set temporary_tables = false %} {# whether a job can keep tables in the engine #}
 {% set judges = true %}            {# whether it then judges the counts too, and not a local DuckDB #}

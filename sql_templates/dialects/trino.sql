@@ -1,4 +1,5 @@
 {% set title = "Trino" %}
+{% set syntax = "trino" %}
 {% set tested = "434$" %}
 {% set max_query_joins = 40 %} {# a query has at most 150 stages #}
 {% set max_unions = 20 %}

@@ -4,4 +4,4 @@ WITH {% for name, query in steps.items() %}{{ name }} AS (
 ){{ ",\n" if not loop.last }}
 {% endfor %}
 
-SELECT * FROM {{ steps | list | last }}
+{{ last }}

@@ -1,6 +1,6 @@
 -- {{ stamp }} for {{ sql.title }}.
 -- It counts the training rows again, and rebuilds the tables of cells, outliers and inliers.
--- The combinations, bins, thresholds and decisions stay as they were exported.
+-- The rules, bins, thresholds and decisions stay as they were exported.
 
 {% if sql.transactional %}
 BEGIN;
@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS {{ table }} (
         {% endfor %}
 );
 {# Someone else's table lacks these columns, which ends the transaction before any harm. #}
-DELETE FROM {{ table }} WHERE {{ "later_score" if suffix == "cells" else "share_3" }} IS NULL OR verdict IS NOT NULL;
+DELETE FROM {{ table }} WHERE {{ "new_score IS NULL OR layout" if suffix == "cells" else "share_3 IS NULL OR verdict" }} IS NOT NULL;
 INSERT INTO {{ table }}
     {% else %}
 DROP TABLE IF EXISTS {{ table }};

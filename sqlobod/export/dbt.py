@@ -1,103 +1,85 @@
-"""Models, a seed and a generic test, to lie inside a dbt project."""
+"""A test on the user's own model, and the models of its counts, to lie inside a dbt project."""
 
-import csv
-import io
-import json
 import re
 from functools import partial
+from uuid import uuid4
 
-from sqlobod.detection.decisions import DECISIONS, decision_rows
 from sqlobod.errors import SqlobodError
-from sqlobod.export.frozen import STAMP, Frozen, Steps
+from sqlobod.export.frozen import Frozen, Steps
+from sqlobod.pipeline.readable import model_tables
 from sqlobod.sources.tables import is_query, name_parts
+from sqlobod.storage.groups import COUNTS, VERDICTS
 
-# dbt's own expressions go in only after all that looks like Jinja in the SQL has been escaped.
-_START, _END = "\ue000", "\ue001"
 _NAME = r"""\s*(?:'[\w.]+'|"[\w.]+")\s*"""
+# A variable of dbt's is a word in the SQL until all that looks like Jinja there has been escaped.
+_MARK = f"v{uuid4().hex[:8]}_"
+ROWS, COUNTED, CELLS = (f"{_MARK}{name}" for name in ("rows", "counts", "cells"))
 
 
 def dbt_files(frozen: Frozen, given: str | None) -> dict[str, str]:
-    name, rows = dbt_name(frozen), upstream(frozen, given)
-
-    counting, judging = frozen.steps(), frozen.steps()
-    frozen.count(counting, rows)
-    seed = judging.step("export/dbt_seed", seed=_ref(f"{name}_decisions"), columns=DECISIONS)
-    frozen.judge(judging, _ref(f"{name}_baseline"), seed)
-    queries = {
-        "baseline": _chain(counting),
-        "cells": _chain(judging),
-        **frozen.readable(_ref(f"{name}_cells")),
-        "checked": frozen.dialect.render("statements/all_rows", source=rows),
-        "test": frozen.flagged(_jinja("model"), None, _jinja("cells")),
-    }
-
-    file = partial(dbt_file, frozen)
-    escaped = {part: _escaped(query) for part, query in queries.items()}
-    where = frozen.where and json.dumps(frozen.where)
+    model, name = frozen.model, dbt_name(frozen)
+    baseline = f"{name[:34]}_baseline_{model.layout:08x}"
+    file = partial(frozen.file, name=name, baseline=baseline, upstream=upstream(frozen, given))
+    groups, query = "sqlobod_cells", CELLS if model.counted else frozen.no_groups()
+    context = frozen.with_values(groups) | {"groups_query": query}
+    queries = {"check": frozen.check(ROWS, None, groups, **context)}
+    tables = {}
+    if model.counted:
+        counting, judging = Steps(), Steps()
+        counts = frozen.count(counting, ROWS)
+        last = frozen.dialect.render("export/counted", counts=counts, columns=COUNTS)
+        queries["counts"] = frozen.chained(counting, last)
+        last = model_tables(model, frozen.dialect, frozen.judge(judging, COUNTED))["cells"]
+        queries["cells"] = frozen.chained(judging, last)
+        readable = model_tables(model, frozen.dialect, CELLS)
+        tables = dict.fromkeys(("baseline", "cells"), "")
+        tables |= {part: _for_dbt(frozen, readable[part]) for part in VERDICTS}
+    *schema, stored = name_parts(frozen.name)
     return {
-        f"tests/generic/sqlobod_{name}.sql": file("dbt_test", query=escaped.pop("test")),
+        f"tests/{name}_check.sql": file("dbt_check", where=frozen.where),
+        f"macros/sqlobod_{name}.sql": file(
+            "dbt_macros",
+            queries={part: _for_dbt(frozen, query) for part, query in queries.items()},
+            schemas=schema[-1:],
+            stored=f"{stored}_cells",
+        ),
         **{
-            f"models/{name}/{name}_{part}.sql": file("dbt_model", part=part, query=query)
-            for part, query in escaped.items()
+            f"models/{name}/{name}_{part}.sql": file(
+"dbt_model", part=part, query=query, columns=COUNTS)
+            for part, query in tables.items()
         },
-        f"models/{name}/{name}.yml": file("dbt_properties", where=where),
-        f"seeds/{name}/{name}_decisions.csv": _seed(frozen),
-        f"seeds/{name}/{name}_decisions.yml": file("dbt_seed_properties", columns=DECISIONS),
     }
+
+
+def outdated(frozen: Frozen) -> list[str]:
+    """All that an earlier export of this model may have written."""
+    name = dbt_name(frozen)
+    parts = ("baseline", "cells", "checked", *VERDICTS)
+    return [
+        *(f"models/{name}/{name}_{part}.sql" for part in parts),
+        *(f"seeds/{name}/{name}_decisions.{ending}" for ending in ("csv", "yml")),
+        f"models/{name}/{name}.yml",
+        f"tests/generic/sqlobod_{name}.sql",
+    ]
 
 
 def dbt_name(frozen: Frozen) -> str:
     return re.sub(r"\W", "_", name_parts(frozen.name)[-1], flags=re.ASCII).lower()
 
 
-def dbt_file(frozen: Frozen, template: str, **context: object) -> str:
-    context |= {"stamp": STAMP, "name": dbt_name(frozen), "model": frozen.model}
-    return frozen.dialect.render(f"export/{template}", **context) + "\n"
-
-
 def upstream(frozen: Frozen, given: str | None) -> str:
     """dbt's expression for the rows to check."""
-    kind, *names = _upstream(frozen, given)
-    return _jinja(f"{kind}({', '.join(map(repr, names))})")
-
-
-def _upstream(frozen: Frozen, given: str | None) -> list[str]:
-    """["ref", model] or ["source", source, table]."""
     if given is None and frozen.source and not is_query(frozen.source):
-        return ["ref", name_parts(frozen.source)[-1]]
-    if re.fullmatch(r"\w+", given or ""):
-        return ["ref", str(given)]
-    if re.fullmatch(rf"ref\({_NAME}(,{_NAME})?\)|source\({_NAME},{_NAME}\)", given or ""):
-        return re.findall(r"[\w.]+", str(given))
-    raise SqlobodError("For dbt, give source as ref('MODEL') or source('SOURCE', 'TABLE').")
+        kind, names = "ref", name_parts(frozen.source)[-1:]
+    elif re.fullmatch(r"\w+", given or ""):
+        kind, names = "ref", [str(given)]
+    elif re.fullmatch(rf"ref\({_NAME}(,{_NAME})?\)|source\({_NAME},{_NAME}\)", given or ""):
+        kind, *names = re.findall(r"[\w.]+", str(given))
+    else:
+        raise SqlobodError("For dbt, give source as ref('MODEL') or source('SOURCE', 'TABLE').")
+    return f"{kind}({', '.join(map(repr, names))})"
 
 
-def _seed(frozen: Frozen) -> str:
-    """Texts stand in brackets, or dbt would read '' and 'null' as missing.
-
-    Single quotes would not do: DuckDB guesses that they are the file's own, and takes them off.
-    """
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*DECISIONS, "reason"])
-    for row in decision_rows(frozen.model):
-        values = (*row, frozen.model.decisions[row[0]].reason)
-        writer.writerow(f"[{value}]" if isinstance(value, str) else value for value in values)
-    return text.getvalue()
-
-
-def _chain(steps: Steps) -> str:
-    return steps.render("export/chain", steps=steps.queries)
-
-
-def _jinja(expression: str) -> str:
-    return f"{_START}{expression}{_END}"
-
-
-def _ref(name: str) -> str:
-    return _jinja(f"ref({name!r})")
-
-
-def _escaped(query: str) -> str:
-    text = re.sub(r"\{(?=[{%#\ue000])", "{{ '{' }}", query)
-    return re.sub(rf"{_START}([\w.(), ']+){_END}", r"{{ \1 }}", text)
+def _for_dbt(frozen: Frozen, query: str) -> str:
+    text = re.sub(rf"\{{(?=[{{%#]|{_MARK})", "{{ '{' }}", frozen.wrapped(query))
+    return re.sub(rf"{_MARK}([a-z]+)", r"{{ \1 }}", text)

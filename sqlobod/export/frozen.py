@@ -1,43 +1,42 @@
 """The steps of a recount and of a check, as SQL that is written down instead of run."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
-from sqlobod.database import Column, Database, Workspace
+from sqlobod.database import Column
 from sqlobod.database.dialect import LAYERS, dialect
-from sqlobod.detection import Definition, adaptive, classic
-from sqlobod.detection.decisions import in_force, overlay, trusted_shares
-from sqlobod.detection.labels import predictions
 from sqlobod.errors import SqlobodError, refuse_password, unknown
+from sqlobod.export.wrap import wrapped
+from sqlobod.pipeline.blame import PROMISE
+from sqlobod.pipeline.count import Scan, rolled_up
+from sqlobod.pipeline.evidence import cells_of, evidence
+from sqlobod.pipeline.judge import judged
+from sqlobod.pipeline.label import Labeller, carried_keys, key_names
+from sqlobod.pipeline.observe import note
 from sqlobod.profiling import Feature
+from sqlobod.profiling.features import parts_of
 from sqlobod.settings import Settings
-from sqlobod.sources import Source, tables
-from sqlobod.storage.store import VERDICTS
+from sqlobod.sources import tables
+from sqlobod.storage.definition import Definition
+from sqlobod.storage.groups import GROUPS
 
 STAMP = "Exported by sqlobod"
+# What follows the keys of a flagged row.
+OUTPUTS = ("label", "score", "rows_checked", "rows_allowed", "column", "value", "expected", "rule")
 
 
-class Steps:
-    """Stands in for a database and its workspace. It keeps each step's query under a name."""
-
-    def __init__(self, dialect_name: str) -> None:
-        self.dialect, self.render = dialect(dialect_name), dialect(dialect_name).render
-        self.queries: dict[str, str] = {}
+class Steps(dict[str, str]):
+    """Queries by their names, each of which may read those before it."""
 
     def keep(self, label: str, query: str) -> str:
-        name = f"sqlobod_{len(self.queries) + 1}_{label}"
-        self.queries[name] = query
+        name = f"sqlobod_{len(self) + 1}_{label}"
+        self[name] = query
         return name
-
-    def step(self, template: str, /, **context: Any) -> str:
-        return self.keep(template.split("/")[-1], self.render(template, **context))
-
-    def fetch(self, template: str, /, **context: Any) -> list[tuple[Any, ...]]:
-        """Nothing is learnt from the counts: all that a verdict would fit is frozen."""
-        return []
 
 
 class Frozen:
+    """A model for a table with the fitted columns, in the SQL of any engine."""
+
     def __init__(
         self,
         name: str,
@@ -54,20 +53,11 @@ class Frozen:
                 f"Model {name!r} has other decisions than these. Fit it with this config first."
             )
         settings = model.settings.updated(key=given.key or None, fail_above=given.fail_above)
-        combinations = [
-            replace(each, features=tuple(map(_in_a_table, each.features)))
-            for each in model.combinations
-        ]
         self.name, self.dialect, self.where = name, dialect(dialect_name), given.where
-        self.model = replace(model, settings=settings, combinations=combinations)
-        if forest := model.forest:
-            forest = replace(forest, features=list(map(_in_a_table, forest.features)))
-            self.model = replace(self.model, forest=forest)
+        features = list(map(_in_a_table, model.features))
+        self.model = replace(model, settings=settings, features=features)
         self.source = source or model.source
         refuse_password("an export", self.source, self.where, settings.where)
-
-    def steps(self) -> Steps:
-        return Steps(self.dialect.name)
 
     def relation(self) -> str:
         """The source, as it can follow FROM."""
@@ -81,47 +71,71 @@ class Frozen:
         return self.dialect.quote(*tables.name_parts(self.source))
 
     def count(self, steps: Steps, relation: str) -> str:
-        """Count the training rows: one pass for each combination."""
-        source = self.rows(relation, self.model.settings.where)
-        rollups = [
-            (
-                number,
-                each.features,
-                steps.step("detection/scan", source=source, features=each.features),
-            )
-            for number, each in enumerate(self.model.combinations)
-        ]
-        return steps.step("detection/counts", rollups=rollups)
+        """Count the training rows, in one pass. Gives the step that has the counts."""
+        scan, rows = Scan(self.model.counted), self._rows(relation, self.model.settings.where)
+        table = steps.keep("scan", scan.query(self.model, self.dialect, rows, fingerprinted=False))
+        return steps.keep("counts", rolled_up([replace(scan, table=table)], self.dialect))
 
-    def judge(self, steps: Steps, counts: str, decisions: str) -> str:
-        """Judge counts by the frozen thresholds, and a table of decisions. Gives the cells."""
-        workspace, model = cast(Workspace, steps), replace(self.model, unchecked={})
-        matched = steps.step("decisions/matched", counts=counts, decisions=decisions)
-        shares = trusted_shares(workspace, model, counts, matched)
-        if model.method == "classic":
-            _, cells = classic.judge(workspace, model, shares)
-        else:
-            cells = steps.step("detection/adaptive", **adaptive.verdict_context(model, shares))
-        return overlay(workspace, model, cells, matched)
+    def judge(self, steps: Steps, counts: str) -> str:
+        """Judge counts by the frozen thresholds. Gives the step that has the judged groups."""
+        return steps.keep("groups", judged(self.model, counts, self.dialect, steps.keep))
 
-    def readable(self, cells: str) -> dict[str, str]:
-        """The queries of the outlier and inlier tables."""
+    def check(self, relation: str, where: str | None, groups: str, **context: object) -> str:
+        """export/check.sql, over the table of judged `groups`."""
+        model, dialect = self.model, self.dialect
+        labeller = self._labeller(groups)
+        keys, rows = labeller.keys, self._rows(relation, where)
+        return dialect.render(
+            "export/check",
+            model=model,
+            groups=groups,
+            tests=labeller.tests,
+            labels=labeller.query(rows, carried_keys(keys, dialect), details=True),
+            keys=dict(zip(keys, key_names(keys, OUTPUTS), strict=True)),
+            claims={rule.id: note(rule.claim()) for rule in model.rules},
+            **{"evidence": None, "groups_query": None} | context,
+        )
+
+    def with_values(self, groups: str) -> dict[str, object]:
+        """What `check` needs to give each row's column, value and expected value too."""
+        model, labeller = self.model, self._labeller(groups)
+        cells = cells_of(model, model.rules)
+        features = {cell.place: model.features[cell.place] for cell in cells}
+        carried = ["flagged_row", "row_score", *labeller.keys, *parts_of(features.values())]
+        said = ("expected_text", "expected_number", "sureness")
         return {
-            suffix: self.dialect.render(
-                "detection/cells", model=self.model, cells=cells, verdicts=own
-            )
-            for suffix, own in VERDICTS.items()
+            "evidence": evidence(
+                labeller.tests, self.dialect, cells, "flagged", groups, said, carried=carried
+            ),
+            "cells": [
+                (c.id, c.width, c.is_target, c.feature.name, note(c.rule.claim())) for c in cells
+            ],
+            "features": features,
+            "promise": PROMISE,
         }
 
-    def flagged(self, relation: str, where: str | None, cells: str) -> str:
-        """One SELECT of the flagged rows, each with the number of them that is allowed."""
-        source = self.rows(relation, where)
-        labels = predictions(self.model, source, in_force(source.database, self.model, cells))
-        return self.dialect.render("export/flagged", model=self.model, labels=labels, cells=cells)
+    def no_groups(self) -> str:
+        """The SELECT of the judged groups of a model that counts none."""
+        return str(self.dialect.sql.literal_rows(GROUPS, []))
 
-    def rows(self, relation: str, where: str | None) -> Source:
+    def chained(self, steps: Steps, last: str) -> str:
+        """The steps and a SELECT over them, as one query."""
+        return self.dialect.render("export/chain", steps=steps, last=last)
+
+    def wrapped(self, query: str) -> str:
+        return wrapped(query, self.dialect)
+
+    def file(self, template: str, **context: object) -> str:
+        context = {"stamp": STAMP, "model": self.model} | context
+        return self.dialect.render(f"export/{template}", **context) + "\n"
+
+    def _labeller(self, groups: str) -> Labeller:
         key = [Column.of(name, "text") for name in self.model.settings.key]
-        return Source(cast(Database, self.steps()), self.name, relation, [], where=where, key=key)
+        return Labeller(self.model, self.dialect, key, groups)
+
+    def _rows(self, relation: str, where: str | None) -> str:
+        rows = self.dialect.render("sources/filtered", relation=relation, where=where)
+        return str(self.dialect.sql.source(rows))
 
 
 def _in_a_table(feature: Feature) -> Feature:

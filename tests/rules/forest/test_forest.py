@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from commands import cli, dbt, dbt_project
 from forests import COLUMNS, assert_same_scores, on_the_splits, readings, reference
-from test_export import run
+from commands import run_script as run
 
 import sqlobod
 from sqlobod.rules.forest import scoring

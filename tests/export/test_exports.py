@@ -4,7 +4,8 @@ from datetime import date
 
 import pandas as pd
 import pytest
-from commands import cli, dbt, dbt_project, psql
+from commands import cli, dbt, dbt_project
+from commands import run_script as run
 from databases import table_of
 
 import sqlobod
@@ -41,13 +42,6 @@ def fitted(db, **options):
     ids = set(model.check("t", where="night = 1").rows()["id"])
     assert len(ids) == 29
     return model, ids
-
-
-def run(db, script):
-    """The first column of what a script selects."""
-    if db.engine == "postgresql":
-        return {int(line.split("|")[0]) for line in psql(db.url, script).splitlines()}
-    return {row[0] for row in db.run(script.read_text())}
 
 
 @pytest.mark.parametrize("method", ["adaptive", "classic"])
