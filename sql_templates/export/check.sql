@@ -29,7 +29,7 @@ told AS (
 
 verdict AS (
     SELECT rows_checked, CASE WHEN rows_checked = 0 THEN 0 ELSE {{ rows_allowed(model, "rows_checked") }} END AS rows_allowed
-    FROM (SELECT COUNT(*) AS rows_checked FROM labelled) AS counted
+    FROM (SELECT COUNT(score) AS rows_checked FROM labelled) AS counted
 )
 
 SELECT

@@ -45,7 +45,8 @@ def dbt_files(frozen: Frozen, given: str | None) -> dict[str, str]:
         ),
         **{
             f"models/{name}/{name}_{part}.sql": file(
-"dbt_model", part=part, query=query, columns=COUNTS)
+                "dbt_model", part=part, query=query, columns=COUNTS
+            )
             for part, query in tables.items()
         },
     }

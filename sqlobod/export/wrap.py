@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from sqlglot import tokenize
-from sqlglot.tokens import TokenType
+from sqlglot import TokenType, tokenize
 
 from sqlobod.database.dialect import Dialect
 

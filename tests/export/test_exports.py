@@ -1,6 +1,9 @@
 """The SQL scripts and the dbt project, run for real, against `check`."""
 
 from datetime import date
+from functools import partial
+from pathlib import Path
+from random import Random
 
 import pandas as pd
 import pytest
@@ -9,7 +12,10 @@ from commands import run_script as run
 from databases import table_of
 
 import sqlobod
+from sqlobod.database.dialect import dialect
+from sqlobod.export.wrap import WIDTH, wrapped
 
+EXAMPLE = Path(__file__).parents[2] / "examples/orders.csv"
 ODD = "it's :x 5%\\ ${y} {{ z }} {% raw %} {#\n-- ;"
 COLUMNS = ("order", 'Seg "x" {{ y }}')
 COUNTS = {("retail", "mass"): 600, (ODD, "large"): 400, (ODD, "mass"): 1, ("retail", "old"): 90}
@@ -113,18 +119,56 @@ def test_dbt_fails_the_rows_that_check_does_and_keeps_its_baseline(engine, tmp_p
     project = dbt_project(tmp_path / "project", engine)
     (project / "models/orders.sql").write_text("SELECT * FROM {{ source('shop', 't') }}")
     (project / "models/mine.yml").write_text(PROPERTIES)
-    model.export_dbt(project, source="ref('orders')", where="night = 1")
+    export = partial(model.export_dbt, project, source="ref('orders')", where="night = 1")
+    export(fail_above=29)
     schema = "main" if engine.engine == "duckdb" else "public"
 
-    tests = {"m_check": ("fail", 29), "stored": ("warn", 29), "lenient": ("pass", 0)}
+    tests = {"m_check": ("pass", 0), "stored": ("warn", 29), "lenient": ("pass", 0)}
     assert dbt(project, "build") == tests
     assert {i for (i,) in engine.run(f"SELECT id FROM {schema}_failures.stored")} == ids
+    told = (
+        f"SELECT DISTINCT \"column\", expected FROM {schema}_failures.stored WHERE value = 'mass'"
+    )
+    assert engine.run(told) == [(COLUMNS[1], "large")]
 
     # Were the baseline counted again, (ODD, 'mass') would now be a second pattern.
     engine.run("INSERT INTO t SELECT t.* FROM t, generate_series(1, 300) WHERE id = 1001")
-    assert dbt(project, "build", "--full-refresh") == tests
     assert model.outliers["count"].tolist() == outliers
+    export(fail_above=28)
+    sqlobod.drop("m", engine.url)
+    assert dbt(project, "build", "--full-refresh")["m_check"] == ("fail", 29)
 
-    # With an empty seed, the nine rows with '', 'null' and NULL are left.
-    model.rejudge(decisions=[]).export_dbt(project, source="ref('orders')", where="night = 1")
-    assert dbt(project, "build", "--vars", "{sqlobod_recount: true}")["m_check"] == ("fail", 9)
+
+def test_dbt_counts_the_training_rows_where_the_model_is_not_and_refuses_none(duck, tmp_path):
+    model, _ = fitted(duck)
+    project = dbt_project(tmp_path / "project", duck)
+    (project / "models/orders.sql").write_text("FROM t WHERE night >= {{ var('first') }}")
+    where = "night = (SELECT MAX(night) FROM {{ this }}) AND night >= {{ var('first') }}"
+    model.export_dbt(project, source="orders", where=where)
+    sqlobod.drop("m", duck.url)
+    with pytest.raises(AssertionError, match="There are no training rows here"):
+        dbt(project, "build", "--vars", "{first: 1}")
+    assert dbt(project, "build", "--vars", "{first: 0}") == {"m_check": ("fail", 29)}
+
+
+def test_an_export_can_be_read_and_replaces_that_of_an_earlier_release(duck, tmp_path):
+    model = sqlobod.fit(EXAMPLE, duck.url, "m", key="order_id")
+    stale, mine = tmp_path / "models/m/m.yml", tmp_path / "models/m/m_checked.sql"
+    stale.parent.mkdir(parents=True)
+    stale.write_text("# Exported by sqlobod.")
+    mine.write_text("SELECT 1")
+    paths = model.export_sql(tmp_path, source="t") + model.export_dbt(tmp_path, source="t")
+    assert (stale.exists(), mine.exists()) == (False, True)
+    assert max(len(line) for path in paths for line in path.read_text().splitlines()) <= 160
+    assert all(f"-- {each}" in paths[0].read_text() for each in model.rules["sentence"])
+
+
+@pytest.mark.parametrize("engine_name", ["duckdb", "postgresql", "mysql", "clickhouse", "spark"])
+def test_wrapping_changes_no_text_and_no_name(engine_name):
+    own, random = dialect(engine_name), Random(0)
+    pieces = ["a b", "'", '"', "\\", "`", " -- ", "/* ", ", ", " AND ", "\n"]
+    texts = ["".join(random.choices(pieces, k=6)) for _ in range(200)]
+    terms = [f"{own.sql.string(text)} AS {own.sql.quote(text)}" for text in texts]
+    query = wrapped(f"SELECT {', '.join(terms)}", own)
+    assert max(map(len, query.splitlines())) <= WIDTH
+    assert all(str(own.sql.string(t)) in query and str(own.sql.quote(t)) in query for t in texts)

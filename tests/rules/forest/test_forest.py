@@ -6,8 +6,8 @@ import sys
 import numpy as np
 import pytest
 from commands import cli, dbt, dbt_project
-from forests import COLUMNS, assert_same_scores, on_the_splits, readings, reference
 from commands import run_script as run
+from forests import COLUMNS, assert_same_scores, on_the_splits, readings, reference
 
 import sqlobod
 from sqlobod.rules.forest import scoring
