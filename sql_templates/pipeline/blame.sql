@@ -20,6 +20,11 @@ known_wrong AS (
     SELECT DISTINCT flagged_row, place FROM evidence WHERE is_broken = 1 AND width = 1
 ),
 
+{# A column that has plain errors is the likelier to have this one too. #}
+spoilt_columns AS (
+    SELECT place, LEAST({{ sql.literal(spoilt) }}, LN(COUNT(*)) / 2) AS prior FROM known_wrong GROUP BY place
+),
+
 explained AS (
     SELECT DISTINCT flagged_row, rule_id FROM evidence JOIN known_wrong USING (flagged_row, place)
 ),
@@ -51,18 +56,32 @@ broken AS (
             WHEN known_wrong.place IS NOT NULL THEN 1e6
             {# A cell whose change cannot mend the rule is blamed only if none can. #}
             WHEN against IS NULL THEN -1e6 + is_target
-            ELSE COALESCE(suspicion, 0)
-        END AS standing
+            ELSE COALESCE(suspicion, 0) + COALESCE(prior, 0)
+        END AS standing,
+        CASE WHEN prior >= {{ sql.literal(spoilt) }} THEN 1 ELSE 0 END AS is_spoilt
     FROM evidence
     LEFT JOIN suspicions ON suspicions.flagged_row = evidence.flagged_row AND suspicions.place = evidence.place
     LEFT JOIN known_wrong ON known_wrong.flagged_row = evidence.flagged_row AND known_wrong.place = evidence.place
+    LEFT JOIN spoilt_columns ON spoilt_columns.place = evidence.place
     WHERE is_broken = 1
 ),
 
+ranked AS (
+    SELECT broken.*, MAX(standing) OVER (PARTITION BY flagged_row, rule_id) AS top_standing FROM broken
+),
+
+doubted AS (
+    SELECT
+        ranked.*,
+        SUM(CASE
+            WHEN standing > top_standing - {{ sql.literal(tie) }} THEN 1
+            WHEN standing > top_standing - LN({{ sql.literal(promise / (1 - promise)) }}) THEN is_spoilt
+        END) OVER (PARTITION BY flagged_row, rule_id) AS doubted_cells
+    FROM ranked
+),
+
 accused AS (
-    SELECT *, COUNT(*) OVER (PARTITION BY flagged_row, rule_id) AS accused_cells
-    FROM (SELECT *, MAX(standing) OVER (PARTITION BY flagged_row, rule_id) AS top_standing FROM broken) AS ranked
-    WHERE standing > top_standing - {{ sql.literal(tie) }}
+    SELECT * FROM doubted WHERE standing > top_standing - {{ sql.literal(tie) }}
 ),
 
 {# A rule names the right value only if none of its other cells is in doubt. #}
@@ -70,7 +89,7 @@ offers AS (
     SELECT
         accused.*,
         CASE
-            WHEN accused_cells > 1 OR expected_text IS NULL AND expected_number IS NULL THEN 0
+            WHEN doubted_cells > 1 OR expected_text IS NULL AND expected_number IS NULL THEN 0
             ELSE COALESCE(sureness, 0)
         END AS offer
     FROM accused

@@ -11,8 +11,9 @@ from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import GROUPS
 
-# Both are logs of odds.
+# These three are logs of odds.
 ONE_CAUSE = 4.0  # that two broken rules have one cause, not two
+SPOILT = 1.5  # that a cell is wrong, for being in a column with twenty plain errors or more
 TIE = 0.05
 PROMISE = 0.9  # how sure a rule must be to name the right value
 NOTABLE_GROUPS = 2500  # of each rule, to draw and to list
@@ -68,6 +69,7 @@ def blame(suspects: Suspects, groups: str, source: Source, workspace: Workspace)
         cells=cells,
         cut=model.cut,
         one_cause=ONE_CAUSE,
+        spoilt=SPOILT,
         tie=TIE,
         promise=PROMISE,
     )

@@ -78,7 +78,9 @@ weighed AS (
 cleared AS (
     SELECT
         weighed.*,
-        SUM(CASE WHEN odds <= 1 AND dissent <> 'missing' THEN n ELSE 0 END) OVER ({{ groups.by_context }}) AS right_n
+        SUM(CASE WHEN odds <= 1 AND dissent <> 'missing' THEN n ELSE 0 END) OVER ({{ groups.by_context }}) AS right_n,
+        {# Rows that agree on another value may be the ones that are right. #}
+        MAX(CASE WHEN place > 1 AND dissent <> 'missing' THEN n - 1 ELSE 0 END) OVER ({{ groups.by_context }}) AS rival_n
     FROM weighed
 )
 
@@ -86,7 +88,7 @@ SELECT
 {{ groups.judged(
     total="total", value_n="value_n", home_n="home_n", is_usual="CASE WHEN place = 1 THEN 1 ELSE 0 END",
     usual_text="usual_text", usual_number="usual_number", usual_n="usual_n",
-    sureness="usual_n / (NULLIF(right_n, 0) + noise_rate)",
+    sureness="usual_n / (NULLIF(right_n, 0) + noise_rate) * (1 - POWER(%s, 1.5e0))" % groups.ratio("rival_n", "usual_n"),
     is_cluster=_is_cluster(),
     new_score="CASE WHEN dissent IS NOT NULL AND usual_n > 1 THEN %s ELSE 0 END" % _score("new_odds"),
     score=_score("odds"),

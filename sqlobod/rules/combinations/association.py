@@ -8,7 +8,7 @@ from scipy.special import chdtrc
 
 from sqlobod.profiling import Sample
 from sqlobod.profiling.variables import Floats, Integers, Variable
-from sqlobod.rules.combinations.slips import mostly_slips
+from sqlobod.rules.combinations.slips import mostly_slips, nearer_than_chance
 
 # The rows that a context needs before one of them can stand out.
 ROWS_TO_OUTVOTE = 3
@@ -16,7 +16,7 @@ ROWS_FOR_A_RANGE = 10
 ALL_BUT_EXACT = 0.995  # past this gain, a near miss is as wrong as any other
 STRAYS_TO_READ = 100  # of a link, to tell whether they are misspellings
 LEAST_SPOILT_GAIN = 0.25  # below this, no more than half of the rows could be right
-CARELESS = 0.1  # of a column is missing where its context has a value, so its digits may slip too
+CARELESS = 0.1  # of a column is missing where its context has a value, and a weaker sign will do
 
 
 def joint_codes(variables: tuple[Variable, ...]) -> Integers:
@@ -138,7 +138,7 @@ class Link:
         pairs = [(target.label(self._value[g]), target.label(self._value[usual[g]])) for g in strays]
         lacking = self._counts @ (target.is_missing[self._value] & (n[usual] > 0))
         is_careless = lacking >= CARELESS * len(target.codes) and not target.feature.ordered
-        return mostly_slips(pairs, numbered_too=is_careless)
+        return mostly_slips(pairs) or bool(is_careless and nearer_than_chance(pairs))
 
     @property
     def power(self) -> float:

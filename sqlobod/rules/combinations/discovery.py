@@ -10,6 +10,7 @@ from sqlobod.rules.learning import Learning
 
 # Below this share of missing values, or of filled ones, the rule `required` says all there is.
 LEAST_MISSING = 0.01
+EXACT = 7.0  # the support of a condition that a wrong value obeys about once in 1,000
 
 
 def links_of(learning: Learning) -> list[Link]:
@@ -42,6 +43,7 @@ def _discover(learning: Learning) -> list[Link]:
     if settings.combinations is None and not kept:
         free = {f.name for f in learning.features if not useless[f.name]}
         found = selector.choose([v for v in variables if v.name in free], learning.allows)
+        found = [link for link in found if not _is_known_exactly(link, learning)]
         for columns in (columns for columns in map(columns_of, found) if columns not in chosen):
             if len(chosen) < settings.max_combinations:
                 chosen[columns] = selector.sides(columns)
@@ -50,6 +52,16 @@ def _discover(learning: Learning) -> list[Link]:
                 learning.rejected[columns] = "past max_combinations"
         learning.skipped += _left_out(learning, set(chosen), useless)
     return [link for links in chosen.values() for link in links]
+
+
+def _is_known_exactly(link: Link, learning: Learning) -> bool:
+    """A total that is quantity times price is right, however seldom that quantity is seen."""
+    columns, numbers = columns_of(link), {v.name for v in link.variables if v.feature.ordered}
+    exact = (set(rule.columns) for rule in learning.rules if getattr(rule, "support", 0) >= EXACT)
+    return any(
+        own != columns and (len(numbers & own) > 1 or (link.measured and link.target.name in own))
+        for own in exact
+    )
 
 
 def _forms(feature: Feature, learning: Learning) -> list[Variable]:

@@ -100,18 +100,19 @@ class Histogram:
         repeated = self.n < max_share * sizes
 
         rows, rate = max(sizes @ self.contexts, 1), scatter.rate
-        prior = (rate + 1 / rows) / (rate + EVEN_RATE) * (SECOND_SIGN if misspelt or is_missing else 1)
+        prior = (rate + 1 / rows) / (rate + EVEN_RATE)
+        sign = SECOND_SIGN if misspelt or is_missing else 1
         # Had all the scatter been real, this many groups would have been too big to pass for it.
         room = self._room(scatter.largest, sizes / 2) / max(self.contexts @ (sizes > 1), 1)
         room = 1 if is_missing else room  # a value that is really absent is so in every row
         seen, expected = rest @ ~repeated, own @ scatter.explains * room
         real_share = max(
-            (seen + PRIOR_GROUPS * prior) / (expected + PRIOR_GROUPS),
+            (seen + PRIOR_GROUPS * prior * sign) / (expected + PRIOR_GROUPS),
             scatter.unevenness(),
             scatter.crowded_share,
-            prior / max(scatter.telling_contexts() - 1, 1),
+            prior / max((scatter.telling_contexts() - 2) / sign, 1),
         )
-        doubt = 1 if self.n @ own <= STRICT * rows else DOUBT
+        doubt = 1 if is_missing or self.n @ own <= STRICT * rows else DOUBT
         odds = max(1 / real_share - 1, 0) / doubt if rate <= limits.scattered else 0.0
         wrong = self.n @ (own * (repeated | (scatter.explains & (odds > 1))))
         return Noise(round(rate, 12), chance, round(float(odds), 9), round(max_share, 12), limits.always), wrong

@@ -6,25 +6,37 @@ from collections.abc import Sequence
 MOSTLY = 0.6  # of the pairs that can tell
 ENOUGH = 0.25  # of all the pairs
 CHARACTERS_AN_EDIT = 4
+NEARER = 0.7  # of the pairs. By chance, at most half would be
+FEWEST_TO_COMPARE = 20
+
+Pairs = Sequence[tuple[str, str]]  # each is a stray value, and the usual one of its context
 
 
-def mostly_slips(pairs: Sequence[tuple[str, str]], numbered_too: bool) -> bool:
-    """Each pair is a stray value and its usual one.
-
-    Numbered values, such as store_12 and store_13, are meant to be alike. They say nothing unless
-    something else shows that the column is kept carelessly.
-    """
-    telling = [pair for pair in pairs if numbered_too or len(set(map(_unnumbered, pair))) == 2]
-    slips = sum(_is_slip(stray.casefold(), usual.casefold()) for stray, usual in telling)
+def mostly_slips(pairs: Pairs) -> bool:
+    """Numbered values, such as store_12 and store_13, are meant to be alike, and say nothing."""
+    telling = [pair for pair in pairs if len(set(map(_unnumbered, pair))) == 2]
+    slips = sum(
+        len(usual) > 1 and _distance(stray, usual) <= max(1, len(usual) / CHARACTERS_AN_EDIT)
+        for stray, usual in telling
+    )
     return slips >= max(2, MOSTLY * len(telling), ENOUGH * len(pairs))
 
 
-def _is_slip(stray: str, usual: str) -> bool:
+def nearer_than_chance(pairs: Pairs) -> bool:
+    """A weaker sign: they are more like their own usual value than like another context's."""
+    half = len(pairs) // 2
+    others = [usual for _, usual in (*pairs[half:], *pairs[:half])]
+    nearer = sum(
+        _distance(stray, usual) < _distance(stray, other)
+        for (stray, usual), other in zip(pairs, others, strict=True)
+    )
+    return nearer >= max(FEWEST_TO_COMPARE, NEARER * len(pairs))
+
+
+def _distance(one: str, other: str) -> int:
     from rapidfuzz.distance import OSA  # most scans have no stray text to compare
 
-    if len(usual) > CHARACTERS_AN_EDIT and usual in stray:  # with something stuck to it
-        return True
-    return len(usual) > 1 and OSA.distance(stray, usual) <= max(1, len(usual) / CHARACTERS_AN_EDIT)
+    return OSA.distance(one.casefold(), other.casefold())
 
 
 def _unnumbered(text: str) -> str:
