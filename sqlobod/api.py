@@ -42,7 +42,7 @@ def scan(source: object, db: object = None, **options: Any) -> Result:
             among_fitted_rows(learnt, rows, workspace), learnt.groups, rows, workspace
         )
         rows.notices += decision_notices(learnt.model)
-        return Result(Outcome(learnt.model, rows, violations))
+        return Result(Outcome(learnt.model, rows, violations, learnt.sample))
 
 
 def discover(source: object, db: object = None, **options: Any) -> Discovered:

@@ -24,6 +24,13 @@ def report_options(command: Command) -> Command:
         click.option(
             "--mask", multiple=True, metavar="COLUMN", help="Hide this column's values in --html."
         ),
+        click.option(
+            "--example-rows",
+            type=click.IntRange(0),
+            default=3,
+            metavar="N",
+            help="Rows that --html shows of each finding. 0 leaves them out.  [default: 3]",
+        ),
         click.option("--html", type=FILE, help="Write a report that opens offline in a browser."),
         click.option("--rows-table", metavar="NAME", help="Keep the suspect cells in this table."),
         click.option("--rows", type=FILE, help="Write the suspect cells to a .csv or .parquet."),
@@ -48,6 +55,7 @@ class Report:
     rows_table: str | None
     html: Path | None
     mask: tuple[str, ...]
+    example_rows: int
 
     @classmethod
     def take(cls, options: dict[str, Any], source: str, db: str | None) -> "Report":
@@ -80,7 +88,7 @@ class Report:
         for path in self.paths:  # all of them, before any is written
             check_output(path, result.outcome.inputs)
         if self.html:
-            result.to_html(self.html, self.mask)
+            result.to_html(self.html, self.mask, self.example_rows)
         if self.rows:
             result.write_rows(self.rows)
         if self.rows_table:

@@ -1,6 +1,6 @@
 """The one pass that finds the rows which may break a rule."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
@@ -12,12 +12,15 @@ from sqlobod.pipeline.label import Labeller, carried_by
 from sqlobod.pipeline.learn import Learnt
 from sqlobod.pipeline.rank import rank
 from sqlobod.pipeline.testing import Tests
+from sqlobod.profiling import Feature
 from sqlobod.progress import step
 from sqlobod.rules import Condition, Counted, Rule
 from sqlobod.rules.ranking import Ranked
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import KEYS
+
+LEADING_COLUMNS = 2  # most often an id and a name
 
 
 @dataclass
@@ -44,6 +47,8 @@ def among_fitted_rows(learnt: Learnt, source: Source, workspace: Workspace) -> S
     tests = Tests(model, dialect, list(filter(_can_tell, model.rules)))
     for scan in learnt.scans:  # it may hold a column that only a skipped rule has
         tests.observer.add_features(scan.features)
+    if learnt.sample:
+        tests.observer.add_features(leading(model, learnt.sample.column_names))
     keys, carried, schema = carried_by(tests, source)
     flags = [rule.flag for rule in model.conditions if rule.obeyed < rule.rows or not rule.rows]
     fingerprints = list(_fingerprints(learnt, tests, workspace))
@@ -98,6 +103,11 @@ def among_new_rows(labeller: Labeller, source: Source, workspace: Workspace) -> 
     )
 
 
+def leading(model: Definition, parts: Collection[str]) -> list[Feature]:
+    """The first of the columns that have these parts. People know a row by those."""
+    return [feature for feature in model.features if feature.text in parts][:LEADING_COLUMNS]
+
+
 def _ranked(model: Definition, ranked: Ranked, source: Source, new_data: bool) -> Suspects:
     tests = Tests(model, source.database.dialect, model.rules)
     keys, _, schema = carried_by(tests, source)
@@ -106,7 +116,7 @@ def _ranked(model: Definition, ranked: Ranked, source: Source, new_data: bool) -
 
 
 def _can_tell(rule: Rule) -> bool:
-    """A condition that no fitted row breaks matters only if it speaks for the cells that obey it."""
+    """A condition that no fitted row breaks matters only if it speaks for the cells in it."""
     return not isinstance(rule, Condition) or not 0 < rule.rows == rule.obeyed or rule.support > 0
 
 

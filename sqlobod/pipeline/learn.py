@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+
 from sqlobod.database import Kind, Workspace
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.pipeline.count import Scan, count
@@ -26,6 +28,7 @@ class Learnt:
     groups: str  # the workspace's table of judged groups
     scans: list[Scan]  # the counts that those were rolled up from
     ranked: Ranked | None = None
+    sample: pa.Table | None = None  # as `Sample.rows`. A ranking draws its own
 
 
 def learn(learning: Learning) -> Learnt:
@@ -36,7 +39,7 @@ def learn(learning: Learning) -> Learnt:
         return Learnt(replace(model, learnt=[ranked.rule]), groups, [], ranked)
     model, counts, scans = count(model, learning)
     model, groups = judge(model, counts, workspace)
-    return Learnt(model, groups, scans)
+    return Learnt(model, groups, scans, sample=learning.sample.rows)
 
 
 def propose(learning: Learning) -> Definition:

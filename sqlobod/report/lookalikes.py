@@ -1,15 +1,16 @@
 """How two texts differ, when they look the same."""
 
 import unicodedata
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 
 def difference(odd: str, usual: str) -> str | None:
     """A sentence on the first characters that differ, if the eye cannot tell them apart."""
     if odd == usual or _look(odd) != _look(usual):
         return None
-    start = len(commonprefix([odd, usual]))
-    end = len(commonprefix([odd[start:][::-1], usual[start:][::-1]]))
+    start = Prefix.similarity(odd, usual)
+    end = Postfix.similarity(odd[start:], usual[start:])
     own, other = (_named(text[start : len(text) - end]) for text in (odd, usual))
     return f"They only look alike: this one has {own} where the usual one has {other}."
 

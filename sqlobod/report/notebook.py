@@ -1,23 +1,18 @@
 """A result and a model as a notebook shows them: small, with no script."""
 
-from typing import TYPE_CHECKING
-
-from sqlobod.detection import Definition
 from sqlobod.report.html import render
-from sqlobod.report.html.summary import trouble_by_column
-
-if TYPE_CHECKING:
-    from sqlobod.report.result import Result
+from sqlobod.report.html.summary import summary
+from sqlobod.report.outcome import Outcome
+from sqlobod.storage.definition import Definition
 
 ROWS_SHOWN = 10
 
 
-def result_html(result: "Result") -> str:
-    findings, trouble = result._findings(ROWS_SHOWN), trouble_by_column(result)
-    return render("notebook_result.html", result=result, findings=findings, trouble=trouble)
+def result_html(outcome: Outcome, notices: list[str]) -> str:
+    findings = [outcome.record(*each) for each in outcome.findings(ROWS_SHOWN)]
+    return render("notebook_result.html", sums=summary(outcome), findings=findings, notices=notices)
 
 
-def model_html(name: str, definition: Definition) -> str:
-    checked = [definition.combinations[number] for number in definition.checked]
-    strongest = sorted(checked, key=lambda combination: -combination.strength)[:ROWS_SHOWN]
-    return render("notebook_model.html", name=name, model=definition, combinations=strongest)
+def model_html(name: str, model: Definition) -> str:
+    strongest = sorted(model.rules, key=lambda rule: -rule.measures.get("strength", 0))
+    return render("notebook_model.html", name=name, model=model, rules=strongest[:ROWS_SHOWN])

@@ -1,8 +1,10 @@
 """All that a job found, as the terminal, the files, the page and the charts read it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
+
+import pyarrow as pa
 
 from sqlobod.pipeline.blame import Violations
 from sqlobod.pipeline.label import key_names
@@ -18,11 +20,20 @@ from sqlobod.storage.definition import Definition
 
 ROW_COLUMNS = ("column", "value", "expected", "score", "finding_id")
 
+Told = Sequence[tuple[Rule, Finding]]  # findings, worst first, each with the rule that tells it
+
 
 class Outcome:
     """It reads the table of violations and the rules, and needs no open database."""
 
-    def __init__(self, model: Definition, source: Source, violations: Violations) -> None:
+    def __init__(
+        self,
+        model: Definition,
+        source: Source,
+        violations: Violations,
+        sample: pa.Table | None = None,
+    ) -> None:
+        self.sample = sample  # a scan has one, as `Sample.rows`
         self.model, self.violations, self.store = model, violations, violations.store
         self.source_name, self.source_reads = source.name, source.reads
         self.origin, self.inputs = Origin.of(source), source.files
@@ -34,6 +45,12 @@ class Outcome:
     @cached_property
     def rules(self) -> dict[int, Rule]:
         return {rule.id: rule for rule in self.model.rules}
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        """The columns whose values it has for the flagged rows."""
+        parts = set(self.store.database.column_names(self.violations.rows))
+        return [feature for feature in self.model.features if feature.text in parts]
 
     @property
     def headline(self) -> str:
@@ -97,8 +114,9 @@ class Outcome:
         }
 
     def render(self, template: str, **context: Any) -> str:
-        """A query in which `lines` is the table of violations."""
-        return self.store.database.render(template, lines=self.violations.table, **context)
+        """A query in which `lines` is the table of violations, and `flagged` has their rows."""
+        tables = {"lines": self.violations.table, "flagged": self.violations.rows}
+        return self.store.database.render(template, **tables | context)
 
     def fetch(self, template: str, **context: Any) -> list[tuple[Any, ...]]:
         return self.store.database.fetch(self.render(template, **context))

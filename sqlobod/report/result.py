@@ -131,14 +131,19 @@ class Result:
         }
         return json.dumps(report, allow_nan=False)
 
-    def to_html(self, path: str | Path | None = None, mask: Iterable[str] = ()) -> str | None:
+    def to_html(
+        self, path: str | Path | None = None, mask: Iterable[str] = (), example_rows: int = 3
+    ) -> str | None:
         """Write the report: one page that opens offline. Without a path, return it.
 
-        The values of the columns in `mask` are nowhere in it.
+        The values of the columns in `mask` are nowhere in it. Each finding shows up to
+        `example_rows` of its rows, beside a normal one.
         """
         from sqlobod.report.html.page import page
 
-        text = page(self, Mask(mask, self.outcome.origin.columns))
+        text = page(
+            self.outcome, self.notices, Mask(mask, self.outcome.origin.columns), example_rows
+        )
         if path is None:
             return text
         with replacing(path, self.outcome.inputs) as file:
@@ -146,7 +151,7 @@ class Result:
         return None
 
     def plot(self, columns: Sequence[str] | None = None, mask: Iterable[str] = ()) -> "Figure":
-        """A Plotly figure of a combination's counts: by default, that of the worst finding.
+        """A Plotly figure of the rule on these columns: by default, that of the worst finding.
 
         `plot("map")` shows how the columns go together.
         """
@@ -160,7 +165,7 @@ class Result:
     def _repr_html_(self) -> str:
         from sqlobod.report.notebook import result_html
 
-        return result_html(self)
+        return result_html(self.outcome, self.notices)
 
     def _rules(self) -> list[Record]:
         return tables.rule_records(self.outcome.model, self.outcome.violations.unjudged)

@@ -2,16 +2,20 @@
 
 import glob
 import math
+import os
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from sqlobod.database import Column
 from sqlobod.database.dialect import Dialect
 from sqlobod.passwords import without_passwords
-from sqlobod.profiling import Feature
-from sqlobod.profiling.intervals import bin_bounds, number_text
-from sqlobod.report.masking import Mask
+from sqlobod.profiling.intervals import number_text
+from sqlobod.profiling.matches import ends_of
+from sqlobod.rules.finding import Seen
 from sqlobod.sources import Source, frames, paths
 
 STAND_IN = "your_table"
@@ -42,6 +46,7 @@ class Origin:
     in_database: bool
     columns: tuple[str, ...]
     has_key: bool
+    folders: tuple[str, ...]  # which are no business of whoever is sent the page
     untyped: bool = False  # every value is text until it is cast
 
     @classmethod
@@ -55,59 +60,90 @@ class Origin:
             source.lasting,
             tuple(column.name for column in source.columns),
             bool(source.key),
+            _folders(source),
         )
         if source.lasting:
             return origin
         if source.name == frames.NAME:
-            advice = "Run it with duckdb.sql(), where the variable `frame` holds the data."
+            advice = "Run it in DuckDB, with the data loaded as frame."
             return replace(origin, relation="frame", advice=advice)
         form = paths.format_of(Path(source.name))
         if form in ("workbook", "json lines"):
             advice = f"Run it in DuckDB, with the file loaded as {STAND_IN}."
             return replace(origin, relation=STAND_IN, advice=advice, untyped=True)
-        path = glob.escape(source.name) if Path(source.name).is_file() else source.name
-        is_text = form != "parquet"
-        relation = dialect.render("report/file", path=path, is_text=is_text)
-        if is_text:
-            advice = "Run it in DuckDB. It expects plain UTF-8, decimal points and ISO dates."
-            origin = replace(origin, advice=advice)
-        return replace(origin, relation=relation, untyped=is_text)
+        is_text = paths.format_of(source.files[0]) != "parquet"
+        relation = dialect.render("report/file", path=_in_its_folder(source.name), is_text=is_text)
+        advice = "Run it in DuckDB, in the folder of the data."
+        advice += " It expects plain UTF-8, decimal points and ISO dates." * is_text
+        return replace(origin, relation=relation, advice=advice, untyped=is_text)
 
-    def shareable(self, mask: Mask) -> Self:
-        """The origin without what could give away a masked value or a password."""
+    def shareable(self, masked: Sequence[str]) -> Self:
+        """The origin without what could give away a password, or a value of these columns."""
         origin = self
         # A query can rename a column, so there is no telling whose values it quotes.
-        if mask.columns and self.relation.startswith("("):
+        if masked and self.relation.startswith("("):
             advice = f"{origin.advice} Put the query that was checked in place of {STAND_IN}."
             origin = replace(origin, relation=STAND_IN, advice=advice)
-        if self.where and mask.columns and (origin is not self or mask.is_named_in(self.where)):
+        is_named = any(_letters(name) in _letters(self.where or "") for name in masked)
+        if self.where and (origin is not self or is_named):
             advice = f"{origin.advice} Add the filter that was used, which is hidden here."
             origin = replace(origin, where=None, advice=advice)
-        where = origin.where and without_passwords(origin.where)
-        return replace(origin, relation=without_passwords(origin.relation), where=where)
+        where = origin.where and self.public(origin.where)
+        return replace(origin, relation=self.public(origin.relation), where=where)
 
-    def select_numbers(self, features: list[Feature], numbers: list[float]) -> str:
-        pairs = zip(features, numbers, strict=True)
-        return self._select([Condition(f.column, None, _bounds(f, n)) for f, n in pairs], ())
+    def public(self, text: str) -> str:
+        """Without passwords, and without the folders of the files that the job read."""
+        for folder in self.folders:
+            text = re.sub(rf"(?<![\w./\\~-]){re.escape(folder)}[/\\]", "", text)
+        return without_passwords(text)
 
-    def _select(self, conditions: list[Condition], missing: tuple[str, ...]) -> str:
+    def select(self, cause: Sequence[Seen], missing: Sequence[str]) -> str:
+        """The rows with these values. A file may have the marks `missing` for no value."""
+        conditions = [Condition(each.feature.column, each.label, _bounds(each)) for each in cause]
         return self.dialect.render(
             "report/select", origin=self, conditions=conditions, missing=missing
         )
 
 
-def _bounds(feature: Feature, number: float | None) -> list[Bound]:
-    if number is None:
+def _folders(source: Source) -> tuple[str, ...]:
+    """Each way in which a text may name the folder of one of its files, longest first."""
+    folders = {file.parent for file in source.files}
+    if not source.lasting:
+        folders.add(Path(source.name).parent)
+    spellings = set()
+    for folder in folders:
+        from_home = os.path.join("~", os.path.relpath(folder, Path.home()))
+        spellings |= {str(folder), os.path.relpath(folder), f"./{os.path.relpath(folder)}"}
+        spellings |= {os.path.normpath(from_home)}
+    return tuple(sorted(spellings - {".", os.sep}, key=len, reverse=True))
+
+
+def _in_its_folder(name: str) -> str:
+    """A file, a folder of Parquet files or a glob, as a glob from the folder that holds it."""
+    path = Path(name).expanduser()
+    if path.exists():
+        return glob.escape(path.resolve().name if path.is_dir() else path.name) + (
+            "/**/*.parquet" if path.is_dir() else ""
+        )
+    return "/".join(dropwhile(lambda part: glob.escape(part) == part, path.parts))
+
+
+def _letters(text: str) -> str:
+    """A name's quotes are doubled in SQL, so names are compared without them."""
+    return re.sub(r"""[\s"'`\[\]\\]""", "", text).casefold()
+
+
+def _bounds(seen: Seen) -> list[Bound]:
+    column = seen.feature.column
+    if seen.is_text or not (ends := ends_of(column, seen.label)):
         return []
-    limits = {"=": number}
-    if feature.binned:
-        low, high = bin_bounds(feature)[int(number)]
-        limits = {">" if low.closed else ">=": low.value, "<=" if high.closed else "<": high.value}
-        if low.value == high.value:
-            limits = {"=": low.value}
+    low, high = ends
+    limits = {">" if low.closed else ">=": low.value, "<=" if high.closed else "<": high.value}
+    if low.value == high.value:
+        limits = {"=": low.value}
     finite = {operator: limit for operator, limit in limits.items() if math.isfinite(limit)}
     return [
-        Bound(operator, _plain(limit), number_text(feature.column, limit))
+        Bound(operator, _plain(limit), number_text(column, limit))
         for operator, limit in (finite or {">": -math.nextafter(math.inf, 0)}).items()
     ]
 

@@ -38,6 +38,7 @@ class Decided(Condition):
     """Values that the owner has said are wrong, however common they become."""
 
     kind, finding, template = "decision", "contradiction", "rules/decided"
+    quotes_values = False
 
     rulings: tuple[Ruling, ...]
 

@@ -100,6 +100,11 @@ class Rule(ABC):
         return self.columns
 
     @property
+    def quotes_values(self) -> bool:
+        """Whether its words may hold values or bounds of its own, which a mask must then hide."""
+        return not self.is_combination
+
+    @property
     def measures(self) -> dict[str, float]:
         """Figures to show beside its sentence."""
         return {}

@@ -19,6 +19,7 @@ MOST_COPY_COLUMNS = 200
 class Unique(Condition):
     kind, finding, template = "unique", "duplicate", "rules/unique"
     across_rows = True
+    quotes_values = False
 
     @classmethod
     def propose(cls, learning: Learning) -> list["Unique"]:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sqlobod.errors import SqlobodError, unknown
+from sqlobod.report.charts.combinations import Combinations
 from sqlobod.report.charts.forest import ForestPainter
+from sqlobod.report.charts.numbers import Histogram, Scatter
 from sqlobod.report.charts.painter import Painter
 from sqlobod.report.charts.style import Chart, plain
 from sqlobod.report.masking import Mask
@@ -14,7 +16,12 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 # By the kind of rule. A kind that is not here has no picture.
-PAINTERS: dict[str, type[Painter]] = {"forest": ForestPainter}
+PAINTERS: dict[str, type[Painter]] = {
+    "combination": Combinations,
+    "forest": ForestPainter,
+    "order": Scatter,
+    "range": Histogram,
+}
 
 
 def painters(outcome: Outcome, mask: Mask) -> dict[str, Painter]:

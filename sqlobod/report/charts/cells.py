@@ -1,59 +1,70 @@
-"""The cells that a chart draws, and the choice among them where there are too many."""
+"""The groups that a chart draws, and the choice among them where there are too many."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-import pyarrow.compute as pc
-
+from sqlobod.profiling import Feature
+from sqlobod.profiling.intervals import bin_labels, number_text, rounded
 from sqlobod.report.masking import Mask
-from sqlobod.report.tables import Record, rounded, shown, slots
+from sqlobod.report.outcome import Outcome
+from sqlobod.report.tables import shown
+from sqlobod.rules import Rule
 
-if TYPE_CHECKING:
-    from sqlobod.report.result import Result
-
-FINDINGS_DRAWN = 5000
+FLAGGED_DRAWN = 5000  # groups of one rule
 INLIERS_ROOM = 0.25  # of each axis
+PRESENCE = (None, "(filled)")
 
 
 class Value(NamedTuple):
     label: str | None
-    position: float | None  # of a number, a date or a bin
+    position: float | None  # of a number, a date, a bin or a step
 
     def __str__(self) -> str:
         return shown(self.label) if self.position is None else rounded(shown(self.label))
 
 
-class Cell(NamedTuple):
+@dataclass
+class Cell:
+    """A group, with its values in the order of the chart's columns."""
+
     values: tuple[Value, ...]
     rows: int
-    score: float
     verdict: str
+    findings: list[str] = field(default_factory=list)  # the ids of those that lie in it
 
 
-def cells_of(
-    result: "Result", numbers: Sequence[int], mask: Mask
-) -> Iterator[tuple[int, list[Cell]]]:
-    """The notable cells of each of these combinations, biggest first."""
-    if not numbers:
-        return
-    database, found = result._store.database, _cells_found(result)
-    query = result._cells_query(positions=True)
-    table = database.arrow(database.render("report/chart_cells", cells=query, numbers=numbers))
-    for number in numbers:
-        columns = result._model.combinations[number].columns
-        rows = table.filter(pc.field("combination_id") == number).to_pylist()
-        cells = {cell.values: cell for cell in (_cell(row, len(columns)) for row in rows)}
-        if result._flagged.new_data:  # the fitted outliers need not be among the checked rows
-            cells = {values: _unflagged(cell) for values, cell in cells.items()}
-        for cell in found[number]:
-            if cell.verdict == "outlier" or cell.values not in cells:
-                cells[cell.values] = cell
-        yield number, [_masked(cell, columns, mask) for cell in cells.values()]
+def cells_of(outcome: Outcome, rules: Sequence[Rule], mask: Mask) -> list[Cell]:
+    """The notable and the flagged groups of rules on the same features."""
+    order = outcome.model.in_order(rules[0])
+    cells: dict[tuple[Value, ...], Cell] = {}
+    for rule in rules:
+        slots = sorted(enumerate(rule.features), key=lambda each: order.index(each[1].name))
+        context = {"rule": rule, "cut": outcome.model.cut, "most": FLAGGED_DRAWN}
+        groups = outcome.violations.notable_groups
+        for texts, numbers, n, verdict, ids in outcome.fetch(
+            "report/groups", groups=groups, **context
+        ):
+            values = tuple(value_of(f, texts[slot], numbers[slot], mask) for slot, f in slots)
+            cell = cells.setdefault(values, Cell(values, n, verdict))
+            cell.rows = max(cell.rows, n)
+            cell.findings += ids or ()
+            if verdict == "outlier" or cell.verdict == "inlier":
+                cell.verdict = verdict
+    return list(cells.values())
 
 
-def choose(cells: list[Cell], limits: Sequence[int]) -> list[set[Value]]:
-    """Up to so many values of each column: those of the worst outliers and of the cells that they
+def value_of(feature: Feature, text: str | None, number: float | None, mask: Mask) -> Value:
+    if feature.presence:
+        return Value(PRESENCE[bool(number)], None)
+    if number is not None:
+        is_bin = feature.binned
+        text = bin_labels(feature)[int(number)] if is_bin else number_text(feature.column, number)
+    return Value(mask.label(feature.name, text), number)
+
+
+def choose(cells: list[Cell], wanted: Sequence[Cell], limits: Sequence[int]) -> list[set[Value]]:
+    """Up to so many values of each column: those of the `wanted` cells and of the cells that they
     should probably be in, then those of the local clusters and the biggest cells.
 
     The biggest inliers come first, in a part of the room, or a flood of outliers would hide them.
@@ -61,7 +72,7 @@ def choose(cells: list[Cell], limits: Sequence[int]) -> list[set[Value]]:
     chosen: list[set[Value]] = [set() for _ in limits]
     inliers = sorted((c for c in cells if c.verdict == "inlier"), key=lambda cell: -cell.rows)
     _fill(chosen, inliers, [int(limit * INLIERS_ROOM) for limit in limits])
-    _fill(chosen, _by_interest(cells), limits)
+    _fill(chosen, _by_interest(cells, wanted), limits)
     return chosen
 
 
@@ -73,13 +84,12 @@ def _fill(chosen: list[set[Value]], cells: Iterable[Cell], limits: Sequence[int]
                 values.add(value)
 
 
-def _by_interest(cells: list[Cell]) -> Iterator[Cell]:
+def _by_interest(cells: list[Cell], wanted: Sequence[Cell]) -> Iterator[Cell]:
     by_size = sorted(cells, key=lambda cell: -cell.rows)
     usual = {context: cell for cell in reversed(by_size) for context in _contexts(cell)}
-    outliers = (cell for cell in by_size if cell.verdict == "outlier")
-    for outlier in sorted(outliers, key=lambda cell: -cell.score):
-        yield outlier
-        yield from (usual[context] for context in _contexts(outlier))
+    for cell in wanted:
+        yield cell
+        yield from (usual[context] for context in _contexts(cell))
     yield from (cell for cell in by_size if cell.verdict == "local_cluster")
     yield from by_size
 
@@ -87,33 +97,3 @@ def _by_interest(cells: list[Cell]) -> Iterator[Cell]:
 def _contexts(cell: Cell) -> Iterable[tuple[int, tuple[Value, ...]]]:
     values = cell.values
     return ((side, values[:side] + values[side + 1 :]) for side in range(len(values)))
-
-
-def _cells_found(result: "Result") -> dict[int, list[Cell]]:
-    """The findings' cells and their usual ones, which need not be among the notable cells."""
-    found = defaultdict(list)
-    for rule, row in result._finding_cells(FINDINGS_DRAWN):
-        values = tuple(Value(row[f"{slot}_label"], row[f"{slot}_number"]) for slot in slots(rule))
-        found[rule.combination].append(Cell(values, row["n"], row["score"], "outlier"))
-        if row["usual_n"] > row["n"]:
-            usual = Value(row["usual_label"], row["usual_number"])
-            values = (*values[: rule.side], usual, *values[rule.side + 1 :])
-            found[rule.combination].append(Cell(values, row["usual_n"], 0, "inlier"))
-    return found
-
-
-def _cell(row: Record, width: int) -> Cell:
-    values = (Value(row[f"value_{n}"], row[f"position_{n}"]) for n in range(1, width + 1))
-    return Cell(tuple(values), row["count"], row["score"], row["verdict"])
-
-
-def _unflagged(cell: Cell) -> Cell:
-    return cell._replace(verdict="inlier") if cell.verdict == "outlier" else cell
-
-
-def _masked(cell: Cell, columns: Sequence[str], mask: Mask) -> Cell:
-    if not mask.hides(*columns):
-        return cell
-    pairs = zip(columns, cell.values, strict=True)
-    values = (value._replace(label=mask.label(column, value.label)) for column, value in pairs)
-    return cell._replace(values=tuple(values))

@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from sqlobod.detection.blame import NOTABLE_CELLS
-from sqlobod.profiling import Combination
+from sqlobod.pipeline.blame import NOTABLE_GROUPS
+from sqlobod.profiling import Feature
 from sqlobod.report.charts.cells import Cell, Value, choose
-from sqlobod.report.charts.style import BLUES, Chart, Spec, axis, layout, plain
-from sqlobod.report.sentences import plural
+from sqlobod.report.charts.style import BLUES, CROSS, Chart, Spec, Spot, axis, layout, plain
+from sqlobod.rules.finding import plural
 
 MOST_BINS = 120
 MOST_VALUES = 30
@@ -16,26 +16,29 @@ MOST_VALUES_IN_PANEL = 12
 MOST_PANELS = 4
 TICKS_ON_A_SCALE = 15
 MARKS = {
-    "outlier": ("Flagged", {"symbol": "x", "color": "#d1242f"}),
+    "outlier": ("Flagged", CROSS),
     "local_cluster": ("Local cluster", {"symbol": "diamond", "color": "#e69500"}),
 }
 
 Places = dict[Value, int]  # along an axis
 
 
-def counts_chart(combination: Combination, cells: list[Cell], fitted: bool) -> Chart:
-    """With `fitted`, the counts are a model's, and the flags are those of the rows it checked."""
-    names = combination.columns
+def counts_chart(
+    features: list[Feature], cells: list[Cell], wanted: list[Cell], fitted: bool
+) -> Chart:
+    """It shows as many of the `wanted` cells as fit, and always the first.
+
+    With `fitted`, the counts are a model's, and the flags are those of the rows it checked.
+    """
+    names = [feature.name for feature in features]
     sizes = [len({cell.values[side] for cell in cells}) for side in range(len(names))]
-    scales = [
-        f.binned or m for f, m in zip(combination.features, combination.measured, strict=True)
-    ]
+    scales = [feature.binned for feature in features]
     # The column with the fewest values makes the panels. Long labels read best down the side.
     *split, x, y = sorted(range(len(names)), key=lambda side: (scales[side], sizes[side]))
     limits = {side: MOST_BINS if scales[side] else MOST_VALUES for side in (x, y)}
     if split and not scales[x]:
         limits[x] = MOST_VALUES_IN_PANEL
-    chosen = choose(cells, [limits.get(side, MOST_PANELS) for side in range(len(names))])
+    chosen = choose(cells, wanted, [limits.get(side, MOST_PANELS) for side in range(len(names))])
     drawn = [cell for cell in cells if all(map(set.__contains__, chosen, cell.values))]
 
     across = _places(drawn, x)
@@ -50,10 +53,16 @@ def counts_chart(combination: Combination, cells: list[Cell], fitted: bool) -> C
     height = 190 + min(max(19 * len(down), 170), 570 if not split else 440)
     figure: Spec = {"data": [], "layout": layout(height, yaxis=y_axis, coloraxis=_colours(drawn))}
     marker_size = 11 if max(len(down), len(across) * len(panels)) <= 50 else 7
+    found: dict[str, Spot] = {}
     for place, panel in enumerate(panels):
         suffix = str(place + 1) if place else ""
         inside = [cell for cell in drawn if not split or cell.values[split[0]] == panel]
         spots = {(across[cell.values[x]], down[cell.values[y]]): cell for cell in inside}
+        found |= {
+            each: Spot(*spot, f"x{suffix}")
+            for spot, cell in spots.items()
+            for each in cell.findings
+        }
         traces = [_heat(spots, len(across), len(down), names), *_marks(spots, names, marker_size)]
         figure["data"] += [trace | {"xaxis": f"x{suffix}"} for trace in traces]
         most_ticks = TICKS_ON_A_SCALE // len(panels) if scales[x] else limits[x]
@@ -67,7 +76,8 @@ def counts_chart(combination: Combination, cells: list[Cell], fitted: bool) -> C
         figure["layout"]["margin"]["t"] += 40
         figure["layout"]["legend"]["y"] = 1 + 40 / (height - 150)
     _list_each_mark_once(figure["data"])
-    return Chart(", ".join(names), _notes(names, cells, drawn, chosen, sizes, fitted), figure)
+    notes = _notes(names, cells, drawn, chosen, sizes, fitted)
+    return Chart(", ".join(names), notes, figure, found)
 
 
 def _places(cells: list[Cell], side: int, beside: tuple[int, Places] | None = None) -> Places:
@@ -168,14 +178,14 @@ def _notes(
 ) -> list[str]:
     rows = "rows that the model was fitted on" if fitted else "rows"
     notes = [f"A darker square holds more {rows}. A cross marks values that were flagged."]
-    partial = len(cells) >= NOTABLE_CELLS
+    partial = len(cells) >= NOTABLE_GROUPS
     cut = [
         f"{len(values)} of {'at least ' * partial}{size:,} values of {name}"
         for name, values, size in zip(names, chosen, sizes, strict=True)
         if len(values) < size
     ]
     if cut:
-        notes.append(f"It shows {' and '.join(cut)}: those of the worst findings come first.")
+        notes.append(f"It shows {' and '.join(cut)}.")
     if unseen := _flagged(cells) - _flagged(drawn):
         notes.append(f"That leaves out {'at least ' * partial}{plural(unseen, 'flagged square')}.")
     if partial:

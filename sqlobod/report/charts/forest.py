@@ -9,8 +9,9 @@ from sqlobod.database import Kind
 from sqlobod.decision import folded
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.profiling.matches import match
-from sqlobod.report.charts.painter import Painter, Told
+from sqlobod.report.charts.painter import Painter
 from sqlobod.report.charts.style import CROSS, Chart, Spec, Spot, layout, plain
+from sqlobod.report.outcome import Told
 from sqlobod.rules.finding import Finding
 from sqlobod.rules.forest import Isolation
 from sqlobod.rules.forest.blame import walkers_of

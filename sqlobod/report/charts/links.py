@@ -6,24 +6,24 @@ import numpy as np
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
-from sqlobod.detection import Definition
-from sqlobod.profiling import Combination
 from sqlobod.report.charts.style import BLUES, Chart, axis, layout, plain
+from sqlobod.report.tables import Record, combination_records
+from sqlobod.storage.definition import Definition
 
 MOST_COLUMNS = 40
 
-Links = dict[tuple[str, str], Combination]  # the strongest that holds each two columns
+Links = dict[tuple[str, str], Record]  # the strongest combination that holds each two columns
 
 
 def links_chart(model: Definition) -> Chart:
-    checked = sorted((model.combinations[n] for n in model.checked), key=lambda c: -c.strength)
-    links = {pair: each for each in reversed(checked) for pair in permutations(each.columns, 2)}
-    every = list(dict.fromkeys(name for each in checked for name in each.columns))
+    checked = sorted(combination_records(model), key=lambda each: -each["strength"])
+    links = {pair: each for each in reversed(checked) for pair in permutations(each["columns"], 2)}
+    every = list(dict.fromkeys(name for each in checked for name in each["columns"]))
     names = _families_together(every[:MOST_COLUMNS], links)
     grid = [[links.get((row, column)) for column in names] for row in names]
     heat = {
         "type": "heatmap",
-        "z": [[each and round(each.strength, 3) for each in row] for row in grid],
+        "z": [[each and round(each["strength"], 3) for each in row] for row in grid],
         "hovertext": [[_hover(each) if each else "" for each in row] for row in grid],
         "hoverinfo": "text",
         "hoverongaps": False,
@@ -47,10 +47,10 @@ def links_chart(model: Definition) -> Chart:
 
 
 def _families_together(names: list[str], links: Links) -> list[str]:
-    apart = [[1 - links[a, b].strength if (a, b) in links else 2 for b in names] for a in names]
+    apart = [[1 - links[a, b]["strength"] if (a, b) in links else 2 for b in names] for a in names]
     distances = squareform(np.clip(apart, 0, 2), checks=False)
     return [names[place] for place in leaves_list(linkage(distances, "average"))]
 
 
-def _hover(combination: Combination) -> str:
-    return f"{plain(', '.join(combination.columns))}<br>strength {combination.strength:.2f}"
+def _hover(combination: Record) -> str:
+    return f"{plain(', '.join(combination['columns']))}<br>strength {combination['strength']:.2f}"

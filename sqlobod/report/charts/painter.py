@@ -1,16 +1,14 @@
 """What draws the pictures of one kind of rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from sqlobod.decision import folded
 from sqlobod.report.charts.style import Chart
 from sqlobod.report.masking import Mask
-from sqlobod.report.outcome import Outcome
+from sqlobod.report.outcome import Outcome, Told
 from sqlobod.rules import Rule
-from sqlobod.rules.finding import Finding
-
-Told = Sequence[tuple[Rule, Finding]]  # findings, worst first, each with the rule that tells it
 
 
 @dataclass
@@ -31,12 +29,19 @@ class Painter:
 
     def chosen(self, columns: Sequence[str] | None) -> Chart | None:
         """What `result.plot(columns)` draws, or None if these columns are not its own."""
-        own = [
-            (rule, finding)
-            for rule, finding in self.outcome.findings()
-            if rule in self.rules and (columns is None or same_names(rule.columns, columns))
-        ]
-        return next(self.charts(own), None)
+        told = self.own(self.outcome.findings())
+        asked = [each for each in told if columns is None or same_names(each[0].columns, columns)]
+        return next(self.charts(asked), None)
+
+    def own(self, findings: Told) -> Told:
+        """Those that its rules tell."""
+        ids = {rule.id for rule in self.rules}
+        return [(rule, finding) for rule, finding in findings if rule.id in ids]
+
+
+def in_turn(series: Iterable[Iterator[Chart]]) -> Iterator[Chart]:
+    """The first of each, then the second: so none takes all the room on a page."""
+    return (chart for turn in zip_longest(*series) for chart in turn if chart)
 
 
 def same_names(columns: Sequence[str], given: Sequence[str]) -> bool:

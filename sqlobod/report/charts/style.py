@@ -1,14 +1,18 @@
 """What all charts have in common."""
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from sqlobod.database import Column, Kind
 
 Spec = dict[str, Any]
 
 BLUES = [[0, "#e3edf7"], [0.5, "#86b1d9"], [1, "#17497a"]]
 CROSS: Spec = {"symbol": "x", "color": "#d1242f"}  # marks what was flagged
+DOT: Spec = {"color": "#5b8fc2", "opacity": 0.55}
 LONGEST_TICK = 28
+WIDEST_RATIO = 300  # of the greatest number to the least, past which an axis goes by ratios
 
 
 class Spot(NamedTuple):
@@ -51,6 +55,16 @@ def axis(title: str, labels: Sequence[str], most_ticks: int) -> Spec:
         "mirror": True,
         "linecolor": "#d5dbe1",
     }
+
+
+def number_axis(column: Column, numbers: Collection[float]) -> tuple[Spec, float]:
+    """An axis for these values of a column, and what to multiply them by to place them on it."""
+    title = {"text": f"<b>{plain(column.name, 60)}</b>", "standoff": 12}
+    spec = {"title": title, "automargin": True, "zeroline": False, "gridcolor": "#e8ecf0"}
+    if column.kind.temporal:  # Plotly counts milliseconds
+        return spec | {"type": "date"}, 86_400_000 if column.kind == Kind.DATE else 0.001
+    is_wide = numbers and 0 < WIDEST_RATIO * min(numbers) < max(numbers)
+    return spec | ({"type": "log", "dtick": 1} if is_wide else {}), 1
 
 
 def plain(text: str, longest: int = 200) -> str:

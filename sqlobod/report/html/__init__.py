@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sqlobod.report.sentences import plural
+from sqlobod.rules.finding import plural
 
 
 def render(template: str, /, **context: Any) -> str:
@@ -21,8 +21,12 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.filters |= {"plural": plural, "number": "{:,}".format, "share": _share}
+    jinja.filters |= {"plural": plural, "number": "{:,}".format, "share": _share, "figure": _figure}
     return jinja
+
+
+def _figure(number: float | None, form: str) -> str:
+    return "" if number is None else format(number, form)
 
 
 def _share(fraction: float) -> str:

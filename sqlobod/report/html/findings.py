@@ -1,71 +1,83 @@
-"""Findings as the page lists them."""
+"""Findings and their cells as the page lists them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from sqlobod.profiling import Feature
-from sqlobod.profiling.intervals import number_text, range_text
+from sqlobod.profiling.intervals import rounded
+from sqlobod.report.html.examples import Examples
+from sqlobod.report.html.packing import CELLS_BUDGET, as_json, packed
 from sqlobod.report.masking import Mask
-from sqlobod.report.tables import Record, rounded, shown
-
-if TYPE_CHECKING:
-    from sqlobod.report.result import Result
+from sqlobod.report.outcome import Outcome, Told
+from sqlobod.report.tables import Record, shown
+from sqlobod.rules.finding import Seen
 
 MOST_FINDINGS = 2000
-MOST_KEYS = 10
+MOST_CELLS = 200_000  # more would not fit in their budget, however well they pack
+HIDDEN = "hidden"
 
 
-def listed_findings(result: "Result", mask: Mask) -> Iterator[Record]:
-    listed = result._store.database.render(
-        "report/findings", lines=result._lines, most=MOST_FINDINGS
-    )
-    origin, keys = result._origin.shareable(mask), example_keys(result, listed, mask)
-    for rule, cell in result._finding_cells(MOST_FINDINGS):
-        safe = mask.finding(rule, cell)
-        finding = result._finding(rule, safe)
-        masked = mask.hides(*finding["columns"])
-        yield finding | {
-            "kind": cell["kind"],
-            "combination": rule.combination,
-            "score": round(cell["score"], 4),
-            "value": _value(rule.target, safe),
-            "expected": _usual(rule.target, safe),
-            "rows_alike": cell["rows"] if result._flagged.new_data else cell["n"],
-            "keys": keys.get(cell["finding_id"], []),
+def listed_findings(
+    outcome: Outcome, told: Told, mask: Mask, example_rows: int
+) -> Iterator[Record]:
+    """A finding that involves a masked column has no SELECT, and the page must not get its id."""
+    origin, blamed = outcome.origin.shareable(mask.columns), dict(outcome.fetch("report/blamed"))
+    examples = Examples(outcome, told, example_rows, mask)
+    for rule, finding in told:
+        safe, masked = mask.finding(finding), mask.hides(*rule.columns)
+        labels = {seen.feature.name: seen for seen in safe.shown}
+        columns = [name for name in outcome.model.in_order(rule) if name in labels]
+        is_one_group = not finding.new_data and rule.cause == rule.features and rule.is_combination
+        yield {
+            "id": finding.id,
+            "kind": finding.kind,
+            "rule": mask.claim(rule),
+            "explanation": mask.explain(rule, finding),
+            "column": finding.blamed.name,
+            "value": _shown(labels.get(finding.blamed.name)),
+            "expected": _shown(safe.expected),
+            "rows": finding.rows,
+            "score": round(finding.score, 4),
+            "decision": finding.decision,
+            # What a decision on it names.
+            "columns": columns,
+            "values": [labels[name].label for name in columns],
+            "settles": blamed[finding.id] if blamed[finding.id] in columns else None,
             "masked": masked,
-            "select": None if masked else origin.select(rule, cell, result._model.settings.null),
+            "select": origin.select(finding.cause, outcome.model.settings.null)
+            if finding.cause and not masked
+            else None,
+            "rows_alike": finding.n if is_one_group else finding.rows,
+            "examples": examples.of(rule, finding),
         }
 
 
-def key_title(result: "Result") -> str:
-    names = ", ".join(key.name for key in result._suspects.keys.values())
-    return "Row" if names == "row_number" else names
+def _shown(seen: Seen | None) -> str | None:
+    if seen is None:
+        return None
+    return shown(seen.label) if seen.is_text or seen.label is None else rounded(str(seen))
 
 
-def _value(target: Feature, cell: Record) -> str:
-    """For a bin, the measurements that the rows really have."""
-    if not target.binned or cell["least_measure"] is None:
-        return shown(cell["value_label"])
-    ends = (number_text(target.column, cell[f"{end}_measure"]) for end in ("least", "greatest"))
-    return rounded(" to ".join(dict.fromkeys(ends)))
+def key_names(outcome: Outcome, mask: Mask) -> list[str]:
+    """Without a key, all the checked columns stand in for one, and the page must not hold them."""
+    names = [key.name for key in outcome.violations.keys.values()]
+    return names if outcome.origin.has_key and not mask.hides(*names) else []
 
 
-def _usual(target: Feature, cell: Record) -> str | None:
-    if cell["kind"] == "out_of_range":
-        return rounded(range_text(target, cell["low"], cell["high"]))
-    return None if cell["expected"] is None else shown(cell["expected"])
+def suspect_cells(outcome: Outcome, ids: list[str], mask: Mask) -> Record:
+    """As many as fit. Each is the place of its finding in `ids`, its column, value, expected
+    value and key."""
+    places = {finding_id: place for place, finding_id in enumerate(ids)}
+    keys = list(outcome.violations.keys) if key_names(outcome, mask) else []
+    cells = [
+        [places.get(finding_id), column, *_masked(column, mask, value, expected), *key]
+        for finding_id, column, value, expected, *key in outcome.fetch(
+            "report/cells", ids=ids, keys=keys, most=MOST_CELLS
+        )
+    ]
+    while len(text := packed(as_json(cells))) > CELLS_BUDGET:
+        cells = cells[: int(0.95 * len(cells) * CELLS_BUDGET / len(text))]
+    ((total,),) = outcome.fetch("statements/row_count", rows=outcome.violations.table)
+    return {"packed": text, "leftOut": total - len(cells)}
 
 
-def example_keys(result: "Result", findings: str, mask: Mask) -> dict[str, list[str]]:
-    """The first few keys of each finding in the query `findings`."""
-    keys = result._suspects.keys
-    # Without a key, every checked column stands in for one, and the page must not hold them all.
-    if not result._origin.has_key or mask.hides(*(key.name for key in keys.values())):
-        return {}
-    context = {"lines": result._lines, "findings": findings, "keys": list(keys), "most": MOST_KEYS}
-    examples = defaultdict(list)
-    for finding_id, *parts in result._store.fetch("report/example_keys", **context):
-        key = ", ".join(map(shown, parts))
-        examples[finding_id].append(f"({key})" if len(parts) > 1 else key)
-    return examples
+def _masked(column: str, mask: Mask, *values: str | None) -> list[str | None]:
+    return [HIDDEN if value is not None and mask.hides(column) else value for value in values]

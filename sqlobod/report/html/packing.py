@@ -9,6 +9,12 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+# In bytes. With 1.9 MB for the plotting library, the page stays under 5 MB.
+FINDINGS_BUDGET = 1_500_000
+CHARTS_BUDGET = 600_000
+CELLS_BUDGET = 500_000
+TABLE_BUDGET = 50_000  # as JSON, which its HTML can outgrow
+
 
 def as_json(data: object) -> str:
     """JSON in which no value can end the script element that holds it."""
@@ -17,7 +23,7 @@ def as_json(data: object) -> str:
 
 
 def packed(text: str) -> str:
-    """What `unpack` in charts.js undoes."""
+    """What `unpack` in dom.js undoes."""
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
 
 

@@ -4,82 +4,82 @@ import hashlib
 from collections.abc import Iterable
 from datetime import date
 from importlib.resources import files
-from typing import TYPE_CHECKING, NamedTuple
 
-from sqlobod.passwords import without_passwords
-from sqlobod.report.charts import Chart
-from sqlobod.report.html import render
-from sqlobod.report.html.findings import key_title
-from sqlobod.report.html.packing import as_json, packed, plotting_library, within
-from sqlobod.report.html.summary import trouble_by_column
+from sqlobod.report.charts import painters
+from sqlobod.report.charts.painter import Painter, in_turn
+from sqlobod.report.charts.style import Chart
+from sqlobod.report.html import packing, render
+from sqlobod.report.html.checked import checked
+from sqlobod.report.html.findings import MOST_FINDINGS, key_names, listed_findings, suspect_cells
+from sqlobod.report.html.packing import as_json, packed, within
+from sqlobod.report.html.summary import summary
 from sqlobod.report.masking import Mask
-from sqlobod.report.tables import Record
+from sqlobod.report.outcome import Outcome, Told
+from sqlobod.report.tables import Record, unchecked_notice
 
-if TYPE_CHECKING:
-    from sqlobod.report.result import Result
-
-# In bytes. With 2 MB for the plotting library, the page stays under 5 MB.
-FINDINGS_BUDGET = 1_400_000
-CHARTS_BUDGET = 800_000
-TABLE_BUDGET = 60_000  # as JSON, which its HTML can outgrow
-
-SCRIPTS = ("dom.js", "marks.js", "charts.js", "findings.js")
+SCRIPTS = ("dom.js", "cells.js", "marks.js", "charts.js", "finding.js", "findings.js")
 
 
-class Parts(NamedTuple):
-    """What a method puts on the page. It takes as many findings and charts as fit."""
-
-    findings: Iterable[Record]
-    charts: Iterable[tuple[int, Chart]]  # each with the number that findings know it by
-    charts_total: int
-    overview: Chart | None
-    context: Record  # more for the templates
-
-
-def page(result: "Result", mask: Mask) -> str:
-    model, parts = result._model, result._page_parts(mask)
-    findings = within(FINDINGS_BUDGET, parts.findings)
-    charts = within(CHARTS_BUDGET, (_packed(chart) | {"number": n} for n, chart in parts.charts))
+def page(outcome: Outcome, notices: list[str], mask: Mask, example_rows: int) -> str:
+    origin, told = outcome.origin.shareable(mask.columns), outcome.findings(MOST_FINDINGS)
+    findings = within(packing.FINDINGS_BUDGET, listed_findings(outcome, told, mask, example_rows))
+    ids = {finding["id"]: finding for finding in findings}
+    told = [(rule, finding) for rule, finding in told if finding.id in ids]
+    able = painters(outcome, mask).values()
+    charts = _charts(able, told, ids)
+    overviews = [_packed(chart) for painter in able if (chart := painter.overview())]
+    source = origin.public(outcome.source_name)
     data = {
-        "findings": findings,
+        "findings": [each | {"id": None} if each["masked"] else each for each in findings],
+        "cells": suspect_cells(outcome, list(ids), mask),
         "charts": charts,
-        "links": _packed(parts.overview) if parts.overview else None,
-        "takesDecisions": not model.forest,
-        "keyTitle": key_title(result),
-        "advice": result._origin.shareable(mask).advice,
-        "storage": hashlib.sha256(as_json([result.source_name, findings]).encode()).hexdigest(),
+        "overviews": overviews,
+        "keyNames": key_names(outcome, mask),
+        "advice": origin.advice,
+        "source": source,
+        "takesDecisions": not outcome.model.ranking,
     }
+    data["storage"] = hashlib.sha256(as_json(data).encode()).hexdigest()
+    unwatched = unchecked_notice(outcome.model) if outcome.model.unchecked else None
+    safe = [each for each in notices if each == unwatched or not mask.may_be_quoted_in(each)]
     return render(
         "page.html",
-        result=result,
-        source=without_passwords(result.source_name),
-        where=result._origin.shareable(mask).where,
+        sums=summary(outcome),
+        source=source,
+        where=origin.where,
         today=date.today(),
         masked=mask.columns,
-        notices=_notices(result, mask),
-        trouble=trouble_by_column(result),
+        notices=within(packing.TABLE_BUDGET, map(origin.public, safe)),
+        notices_hidden=len(notices) - len(safe),
         listed=len(findings),
+        takes_decisions=data["takesDecisions"],
         charts=charts,
-        charts_cut=parts.charts_total - len(charts),
-        forest=model.forest,
-        skipped=within(TABLE_BUDGET, model.left_out),
-        skipped_total=len(model.left_out),
+        overviews=overviews,
         data=as_json(data),
-        library=plotting_library() if parts.overview else "",
+        library=packing.plotting_library() if charts or overviews else "",
         style=_asset("page.css"),
         script="\n".join(map(_asset, SCRIPTS)),
-        **parts.context,
+        **checked(outcome, {name for rule, _ in told for name in rule.columns}, mask),
     )
 
 
+def _charts(able: Iterable[Painter], told: Told, findings: dict[str, Record]) -> list[Record]:
+    """As many as fit. Each of the `findings` learns which of them shows it, and where."""
+    charts: list[Record] = []
+    room = packing.CHARTS_BUDGET
+    for chart in in_turn(each.charts(each.own(told)) for each in able):
+        record = _packed(chart)
+        if (room := room - len(as_json(record).encode())) < 0:
+            break
+        for finding_id in chart.spots.keys() & findings.keys():
+            spot = chart.spots[finding_id]._asdict()
+            findings[finding_id].setdefault("spot", spot | {"chart": len(charts)})
+        charts.append(record)
+    return charts
+
+
 def _packed(chart: Chart) -> Record:
-    return chart._asdict() | {"figure": packed(as_json(chart.figure))}
-
-
-def _notices(result: "Result", mask: Mask) -> list[str]:
-    """A notice can quote a row of a file, or the values of a decision."""
-    notices = (each for each in result.notices if not (mask.columns and {"'", '"'} & set(each)))
-    return within(TABLE_BUDGET, map(without_passwords, notices))
+    return {"title": chart.title, "notes": chart.notes, "figure": packed(as_json(chart.figure))}
 
 
 def _asset(name: str) -> str:

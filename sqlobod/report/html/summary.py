@@ -1,23 +1,26 @@
 """A result in a few figures, for the top of the page and for a notebook."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from sqlobod.report.result import Result
+from sqlobod.report.outcome import Outcome
 
 
-class Trouble(NamedTuple):
-    rows: int
+class Summary(NamedTuple):
+    rows_checked: int
+    rows_flagged: int
     findings: int
+    columns: int
+    watched: int  # those of the columns that a rule watches
+    trouble: dict[str, int]  # the flagged rows of each column that is blamed, most first
 
 
-def trouble_by_column(result: "Result") -> dict[str, Trouble]:
-    """For each column that is blamed, most rows first."""
-    counts = result._store.fetch("report/trouble", lines=result._lines, by="column_name")
-    return {name: Trouble(*figures) for name, *figures in counts}
-
-
-def trouble_by_combination(result: "Result") -> dict[int, Trouble]:
-    """For each combination that tells a finding, most rows first."""
-    counts = result._store.fetch("report/trouble", lines=result._lines, by="combination")
-    return {number: Trouble(*figures) for number, *figures in counts}
+def summary(outcome: Outcome) -> Summary:
+    columns = len(outcome.model.columns)
+    return Summary(
+        outcome.rows_checked,
+        outcome.rows_flagged,
+        outcome.findings_total,
+        columns,
+        columns - len(outcome.model.unchecked),
+        {name: rows for name, rows, _ in outcome.fetch("report/trouble", by="column_name")},
+    )

@@ -7,36 +7,35 @@ const PLOT_OPTIONS = {
 };
 let plotlyReady;
 
-function unpack(base64) {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).text();
-}
-
 async function loadPlotly() {
   document.head.append(element("script", { textContent: await unpack($("#plotly").textContent) }));
 }
 
-async function draw(figure, chart) {
+function ring({ x, y, xaxis }) {
+  const marker = { symbol: "circle-open", size: 26, color: "#1f2933", line: { width: 3 } };
+  const name = "This finding";
+  return { type: "scatter", mode: "markers", name, x: [x], y: [y], xaxis, marker, hoverinfo: "skip", cliponaxis: false };
+}
+
+/** With a `spot`, that place is ringed, and scrolled to on a narrow screen. */
+async function draw(figure, chart, spot) {
   figure.dataset.wanted = chart.title;
   await (plotlyReady ??= loadPlotly());
   const { data, layout } = JSON.parse(await unpack(chart.figure));
   if (figure.dataset.wanted !== chart.title) return; // the reader has chosen another meanwhile
+  const canvas = $(".wide-view > div", figure);
   $("figcaption", figure).textContent = chart.notes.join(" ");
-  figure.firstElementChild.style.height = `${layout.height}px`;
-  await Plotly.newPlot(figure.firstElementChild, data, layout, PLOT_OPTIONS);
+  canvas.style.height = `${layout.height}px`;
+  await Plotly.newPlot(canvas, spot ? [...data, ring(spot)] : data, layout, PLOT_OPTIONS);
+  if (spot) $$(".scatterlayer .point", figure).at(-1)?.scrollIntoView({ block: "nearest", inline: "center" });
   figure.dataset.drawn = chart.title;
 }
 
-const pictureOf = (number) => report.charts.find((chart) => chart.number === number);
-
-function showPicture(number) {
-  $("#picture-choice").value = number;
-  draw($("#picture"), pictureOf(number));
-}
-
 if (report.charts.length) {
-  $("#picture-choice").onchange = (event) => showPicture(Number(event.target.value));
-  showPicture((pictureOf(report.findings[0]?.combination) ?? report.charts[0]).number);
+  const choice = $("#picture-choice");
+  choice.onchange = () => draw($("#picture"), report.charts[firstCharts[choice.selectedIndex]]);
+  const titles = report.charts.map((chart) => chart.title);
+  const firstCharts = [...new Set(titles)].map((title) => titles.indexOf(title));
+  choice.onchange();
 }
-if (report.links) draw($("#links"), report.links);
+$$(".overview").forEach((figure, place) => draw(figure, report.overviews[place]));

@@ -1,6 +1,7 @@
 // Small helpers. The data reaches the page only as textContent, so no value can become markup.
 
 const $ = (selector, within = document) => within.querySelector(selector);
+const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 const report = JSON.parse($("#data").textContent);
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -15,17 +16,39 @@ function filled(template, texts) {
   return copy;
 }
 
-/** Shows the `first` items, and a button that brings more. */
+async function unpack(base64) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).text();
+}
+
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+function save(name, text, type) {
+  element("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
+}
+
+/** Shows the `first` items, and a button that brings more. The keyboard moves on to those. */
 function paged(parent, items, view, first, noun) {
   const more = element("button", { className: "more" });
   let shown = 0;
   const show = (count) => {
-    more.before(...items.slice(shown, shown + count).map(view));
+    const views = items.slice(shown, shown + count).map(view);
+    more.before(...views);
     shown += count;
     more.textContent = `Show more (${plural(items.length - shown, noun)} left)`;
     if (shown >= items.length) more.remove();
+    return views;
   };
-  more.onclick = () => show(25);
+  more.onclick = () => show(25)[0].focus();
   parent.replaceChildren(more);
   show(first);
 }

@@ -1,116 +1,119 @@
-// The list of findings: filtered, sorted, and grouped by the columns involved.
+// The list of findings: filtered, sorted, and grouped by cause.
 
 const KINDS = {
-  contradiction: ["Contradiction", "Known values that rarely or never go together"],
-  rare_value: ["Rare value", "A value that is rare in itself, such as a typo"],
-  new_value: ["New value", "A value that the earlier data did not have"],
-  out_of_range: ["Out of range", "A measurement far from those of similar rows"],
-  isolated: ["Isolated", "Numbers that together set a row apart from the others"],
+  contradiction: ["values that do not go together", "Contradiction"],
+  rare_value: ["rare values", "Rare value"],
+  new_value: ["values that the earlier data did not have", "New value"],
+  out_of_range: ["values out of range", "Out of range"],
+  isolated: ["numbers that set a row apart", "Isolated"],
+  misspelling: ["misspellings", "Misspelling"],
+  bad_format: ["values in an odd format", "Bad format"],
+  placeholder: ["placeholders for no value", "Placeholder"],
+  missing: ["missing values", "Missing"],
+  wrong_order: ["values in the wrong order", "Wrong order"],
+  wrong_arithmetic: ["figures that do not add up", "Wrong arithmetic"],
+  duplicate: ["duplicates", "Duplicate"],
+  orphan: ["values that the parent table lacks", "Orphan"],
+  unusual_load: ["a load unlike the others", "Unusual load"],
 };
+const kindOf = (kind) => KINDS[kind] ?? Array(2).fill(kind.replaceAll("_", " "));
+const rowsOf = (members) => members.reduce((rows, each) => rows + each.rows, 0);
+// Each compares two lists of findings: two groups, or two findings alone.
 const ORDERS = {
-  worst: (a, b) => a.place - b.place,
-  rows: (a, b) => b.rows - a.rows,
-  columns: (a, b) => a.title.localeCompare(b.title),
+  rows: (a, b) => rowsOf(b) - rowsOf(a),
+  worst: (a, b) => a[0].place - b[0].place,
+  columns: (a, b) => a[0].column.localeCompare(b[0].column),
 };
-const kindOf = (kind) => KINDS[kind] ?? [kind.replaceAll("_", " "), ""];
+const lower = (text) => String(text ?? "").toLowerCase();
 
-const findings = report.findings.map((finding, place) => ({
-  ...finding,
-  place,
-  title: finding.columns.join(", "),
-  words: [finding.explanation, ...finding.values, ...finding.keys, finding.id].join("\n").toLowerCase(),
-}));
-
-function matches(finding, { search, kind, column, verdict }) {
-  return (
-    search.toLowerCase().split(/\s+/).every((word) => finding.words.includes(word)) &&
-    (!kind || finding.kind === kind) &&
-    (!column || finding.columns.includes(column)) &&
-    (!verdict || verdict === (marks[finding.place]?.verdict ?? "none"))
-  );
+for (const finding of findings) {
+  const { id, explanation, values, value, expected, columns, examples, cells } = finding;
+  const named = [id, value, expected, ...values, ...columns, ...(examples?.rows.flat() ?? [])];
+  finding.terms = new Set([...named, ...cells.flatMap((cell) => [...cell.key, cell.value])].map(lower));
+  finding.words = [lower(explanation), ...finding.terms].join("\n");
 }
 
-function showFindings() {
-  const filters = Object.fromEntries(new FormData($("#filters")));
-  const matching = findings.filter((each) => matches(each, filters)).sort(ORDERS[filters.order]);
-  const groups = new Map();
-  for (const each of matching) groups.set(each.title, [...(groups.get(each.title) ?? []), each]);
-  $("#match-count").textContent =
-    matching.length < findings.length ? `${matching.length} of ${findings.length} match` : "";
-  const first = groups.size > 2 ? 3 : 10;
-  paged($("#groups"), [...groups.values()], (group) => groupView(group, first), 6, "group");
+/** 2 for a finding with whole values or keys as the search has them, 1 for fragments, or else 0. */
+function fit({ terms, words }, search) {
+  const parts = search.split(/\s+/);
+  if (!search || terms.has(search) || parts.every((part) => terms.has(part))) return 2;
+  return Number(parts.every((part) => words.includes(part)));
+}
+
+function showFindings(isForPrint) {
+  const chosen = Object.fromEntries(new FormData($("#filters")));
+  const { kind, column, verdict, search: typed = "" } = isForPrint ? {} : chosen;
+  const search = lower(typed).trim();
+  const isSought = (cell) => search && cell.key.some((part) => lower(part) === search);
+  for (const each of findings) {
+    each.fit = fit(each, search);
+    each.sought = each.cells.filter(isSought).map(keyText);
+  }
+  const order = (a, b) => b[0].fit - a[0].fit || ORDERS[chosen.order](a, b);
+  const matching = findings
+    .filter((each) => each.fit && (!kind || each.kind === kind))
+    .filter((each) => !column || each.column === column || each.cells.some((cell) => cell.column === column))
+    .filter((each) => !verdict || verdictOf(each) === verdict)
+    .sort((a, b) => order([a], [b]));
+  const groups = [...grouped(matching, (each) => `${each.fit} ${each.kind} ${each.column}`).values()].sort(order);
+
+  const first = isForPrint ? Infinity : groups.length > 2 ? 3 : 10;
+  paged($("#groups"), groups, (group) => groupView(group, first), isForPrint ? Infinity : 8, "group");
   if (!matching.length) $("#groups").append(element("p", { textContent: "No finding matches." }));
+  const isAll = matching.length === findings.length;
+  $("#match-count").textContent = isAll ? "" : `${matching.length} of ${findings.length} match`;
+  $("#all .together")?.remove();
+  if (matching.length > 1) $("#all").prepend(togetherView(matching));
+  offerCells(isAll ? cells : matching.flatMap((each) => each.cells));
+  tellUnlisted(search, (cellsByFinding.get(null) ?? []).filter(isSought));
+}
+
+function offerCells(chosen) {
+  const button = $("#save-cells");
+  const cut = report.cells.leftOut ? ` (the page leaves out ${report.cells.leftOut.toLocaleString("en")})` : "";
+  button.textContent = `Save ${plural(chosen.length, "suspect cell")} for a spreadsheet${cut}`;
+  button.hidden = !chosen.length;
+  button.onclick = () => saveCells(chosen);
+}
+
+/** A search must not pass a flagged row off as a good one. */
+function tellUnlisted(search, found) {
+  const lines = found.slice(0, KEYS_SHOWN).map(
+    (cell) => `${keyTitle} ${keyText(cell)} is flagged in ${cell.column}, by a finding that this page does not list.`,
+  );
+  if (search && report.cells.leftOut) {
+    lines.push(`The search cannot see ${plural(report.cells.leftOut, "suspect cell")} that did not fit on this page.`);
+  }
+  Object.assign($("#unlisted"), { textContent: lines.join(" "), hidden: !lines.length });
 }
 
 function groupView(members, first) {
-  const { title, combination } = members[0];
-  const view = filled("#group", { h3: title, ".size": plural(members.length, "finding") });
-  $("a", view).hidden = !pictureOf(combination);
-  $("a", view).onclick = () => showPicture(combination);
+  const { column, kind, fit } = members[0];
+  const mendable = members.filter((each) => each.expected !== null);
+  const fixes = [...grouped(mendable, (each) => `${each.value} → ${each.expected}`)];
+  const [fix, fixed] = fixes.sort(([, a], [, b]) => rowsOf(b) - rowsOf(a))[0] ?? [];
+  const known = mendable.length ? `; the right value is known for ${rowsOf(mendable).toLocaleString("en")}` : "";
+  const view = filled("#group", {
+    h3: `${column}: ${kindOf(kind)[0]}${fit < 2 ? " (partial matches)" : ""}`,
+    ".size": `${plural(rowsOf(members), "row")} in ${plural(members.length, "finding")}${known}`,
+    ".fix": fixes.length > 1 ? `Largest fix: ${fix}, in ${plural(rowsOf(fixed), "row")}` : "",
+  });
+  if (members.length > 1) $(".heading", view).append(togetherView(members));
   paged($(".members", view), members, findingView, first, "finding");
   return view;
-}
-
-function findingView(finding) {
-  const [kind, meaning] = kindOf(finding.kind);
-  const unlisted = finding.rows > finding.keys.length ? ", …" : "";
-  const others = finding.rows_alike - finding.rows;
-  const overlap = others > 0 ? ` It also returns ${plural(others, "row")} of other findings.` : "";
-  const view = filled("#finding", {
-    ".column": finding.column,
-    ".value": finding.value,
-    ".expected": finding.expected,
-    ".sentence": finding.explanation,
-    ".kind": kind,
-    ".rows": plural(finding.rows, "row"),
-    ".score": `Score ${finding.score.toFixed(2)}`,
-    ".keys": finding.keys.length ? `${report.keyTitle}: ${finding.keys.join(", ")}${unlisted}` : "",
-    pre: finding.select,
-    ".advice": report.advice + overlap,
-  });
-  $(".kind", view).title = meaning;
-  $(".score", view).title = "How sure the check is, from 0 to 1";
-  $(".usual", view).hidden = finding.expected === null;
-  $("details", view).hidden = finding.select === null;
-  $(".copy", view).onclick = (event) => copy(event.target, finding.select, $("pre", view));
-  if (report.takesDecisions) offerMarks(view, finding.place);
-  else view.querySelectorAll(".verdicts, .why").forEach((part) => part.remove());
-  return view;
-}
-
-function offerMarks(view, place) {
-  const buttons = view.querySelectorAll(".verdicts button");
-  const inputs = view.querySelectorAll(".why input");
-  const refresh = () => {
-    const mark = marks[place] ?? {};
-    view.dataset.verdict = mark.verdict ?? "";
-    for (const button of buttons) button.setAttribute("aria-pressed", button.value === mark.verdict);
-    for (const input of inputs) input.value = mark[input.name] ?? "";
-  };
-  for (const button of buttons) {
-    button.onclick = () => {
-      const undo = marks[place]?.verdict === button.value;
-      setMark(place, undo ? null : { ...marks[place], verdict: button.value });
-      refresh();
-    };
-  }
-  for (const input of inputs) {
-    input.oninput = () => setMark(place, { ...marks[place], [input.name]: input.value });
-  }
-  refresh();
 }
 
 if (findings.length) {
   const form = $("#filters");
   const distinct = (values) => [...new Set(values)].sort((a, b) => a.localeCompare(b));
-  const columns = distinct(findings.flatMap((each) => each.columns));
+  const columns = distinct(findings.flatMap((each) => [each.column, ...each.cells.map((cell) => cell.column)]));
   const kinds = distinct(findings.map((each) => each.kind));
-  form.elements.kind.append(...kinds.map((kind) => new Option(kindOf(kind)[0], kind)));
+  form.elements.kind.append(...kinds.map((kind) => new Option(kindOf(kind)[1], kind)));
   form.elements.column.append(...columns.map((name) => new Option(name, name)));
-  form.elements.search.oninput = showFindings;
-  for (const select of form.querySelectorAll("select")) select.onchange = showFindings;
+  form.elements.search.oninput = () => showFindings();
+  for (const select of $$("select", form)) select.onchange = () => showFindings();
   form.onsubmit = (event) => event.preventDefault();
-  for (const button of document.querySelectorAll("#trouble button")) {
+  for (const button of $$("#trouble button")) {
     button.disabled = !columns.includes(button.dataset.column);
     button.onclick = () => {
       form.reset();
@@ -119,5 +122,8 @@ if (findings.length) {
       $("#findings").scrollIntoView();
     };
   }
+  addEventListener("beforeprint", () => showFindings(true));
+  addEventListener("afterprint", () => showFindings());
   showFindings();
 }
+document.body.dataset.ready = "true";

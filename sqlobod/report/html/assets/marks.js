@@ -1,25 +1,31 @@
 // The reader's decisions: kept in the browser, and taken away as TOML for the config file.
 
-const STORAGE = `sqlobod ${report.storage}`;
-const marks = storedMarks(); // by the finding's place in the report
+// Each mark is stored apart, so that two tabs cannot erase each other's. It goes by the finding's
+// id, so a later report on the same source has it too.
+const storageKey = ({ id, place }) => `sqlobod ${id ? `${report.source} ${id}` : `${report.storage} ${place}`}`;
+const marks = new Map(findings.map((finding) => [finding, storedMark(finding)]));
+const markOf = (finding) => marks.get(finding);
+let isUnsaved = false;
 
-function storedMarks() {
+function storedMark(finding) {
   try {
-    return JSON.parse(localStorage.getItem(STORAGE)) ?? {};
+    return JSON.parse(localStorage.getItem(storageKey(finding))) ?? {};
   } catch {
     return {};
   }
 }
 
-function setMark(place, mark) {
-  if (mark) marks[place] = mark;
-  else delete marks[place];
-  try {
-    localStorage.setItem(STORAGE, JSON.stringify(marks));
-  } catch {
-    // Some viewers have no storage. The marks then last until the page is closed.
+/** Changes some fields of these findings' marks. An undone verdict leaves its reason behind. */
+function mark(chosen, change) {
+  for (const finding of chosen) {
+    marks.set(finding, { ...markOf(finding), ...change });
+    try {
+      localStorage.setItem(storageKey(finding), JSON.stringify(markOf(finding)));
+    } catch {
+      isUnsaved = true; // some viewers have no storage
+    }
   }
-  showDecisions();
+  showMarks();
 }
 
 function toml(value) {
@@ -28,35 +34,43 @@ function toml(value) {
   return JSON.stringify(value.toWellFormed?.() ?? value).replaceAll("\x7f", "\\u007f");
 }
 
-function decision([place, { verdict, reason, expires }]) {
-  const finding = report.findings[place];
+function decision(finding) {
+  const { verdict, reason, expires, expected } = markOf(finding);
   const lines = [
     "[[decisions]]",
     `verdict = ${toml(verdict)}`,
     `columns = ${toml(finding.columns)}`,
     `values = ${toml(finding.values)}`,
+    ...(finding.settles ? [`column = ${toml(finding.settles)}`] : []),
+    ...(expected && verdict === "wrong" ? [`expected = ${toml(expected)}`] : []),
     `reason = ${toml(reason?.trim() || "No reason was given.")}`,
     ...(expires ? [`expires = ${expires}`] : []),
   ];
   if (!finding.masked) return lines.join("\n") + "\n";
-  const rows = finding.keys.length ? `${report.keyTitle} ${finding.keys[0]}` : finding.explanation;
+  const rows = finding.keys.length ? `${keyTitle} ${finding.keys[0]}` : finding.explanation;
   const lead = `Put in the hidden values of ${toml(rows)}, then take the # off these lines.`;
   return [lead, ...lines].map((line) => `# ${line}\n`).join("");
 }
 
-function showDecisions() {
-  const marked = Object.entries(marks);
-  $("#decisions-text").value = marked.map(decision).join("\n");
+function showMarks() {
+  const marked = findings.filter((finding) => markOf(finding).verdict);
+  $("#decisions-text").value = $("#decisions-printed").textContent = marked.map(decision).join("\n");
   $("#mark-count").textContent = marked.length || "";
   $("#copy-decisions").disabled = $("#save-decisions").disabled = !marked.length;
+  for (const view of $$(".finding, .together")) view.refresh();
 }
 
-if (report.findings.length && report.takesDecisions) {
+if (findings.length && report.takesDecisions) {
   const box = $("#decisions-text");
   $("#copy-decisions").onclick = (event) => copy(event.target, box.value, box);
-  $("#save-decisions").onclick = () => {
-    const href = URL.createObjectURL(new Blob([box.value], { type: "application/toml" }));
-    element("a", { href, download: "decisions.toml" }).click();
-  };
-  showDecisions();
+  $("#save-decisions").onclick = () => save("decisions.toml", box.value, "application/toml");
+  const byKey = new Map(findings.map((finding) => [storageKey(finding), finding]));
+  let isDue = false; // another tab may mark thousands at once
+  addEventListener("storage", ({ key }) => {
+    if (!byKey.has(key)) return;
+    marks.set(byKey.get(key), storedMark(byKey.get(key)));
+    isDue ||= setTimeout(() => ((isDue = false), showMarks()));
+  });
+  addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
+  showMarks();
 }

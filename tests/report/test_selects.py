@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from databases import B, table_of, with_ids
-from test_report_support import HOSTILE, data_of
+from pages import HOSTILE, data_of
 
 import sqlobod
 
@@ -106,13 +106,15 @@ def test_a_case_blind_collation_adds_no_rows(sqlite):
 
 @pytest.mark.parametrize("values", ORDERED)
 @pytest.mark.parametrize("form", ["csv", "parquet"])
-def test_duckdb_finds_the_rows_of_a_file(tmp_path, form, values):
+def test_duckdb_finds_the_rows_of_a_file(tmp_path, monkeypatch, form, values):
+    monkeypatch.chdir(tmp_path)
     path = tmp_path / f"it's [2].{form}"
     getattr(banded(ORDERED[values]), f"to_{form}")(path, index=False)
     assert selected(scan(path, bins=3), in_duckdb) >= {1, 3000}
 
 
-def test_codes_and_missing_marks_in_a_file(tmp_path):
+def test_codes_and_missing_marks_in_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     counts = {("a", "7"): 600, ("b", "8"): 400, ("a", "007"): 1, ("b", "n/a"): 1, ("b", None): 1}
     table_of(counts).to_csv(tmp_path / "t.csv", index=False)
     assert selected(scan(tmp_path / "t.csv", null="n/a"), in_duckdb) == {1001, 1002, 1003}

@@ -1,5 +1,9 @@
 """What the report holds and leaves out, and the same things in a notebook."""
 
+import base64
+import gzip
+import json
+import re
 import subprocess
 import sys
 from itertools import combinations
@@ -9,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from databases import A, B, table_of, with_ids
-from test_report_support import HOSTILE, all_text, data_of, figures_of
+from pages import HOSTILE, all_text, cells_of, data_of, figures_of, flights, messy
 
 import sqlobod
 from sqlobod.passwords import without_passwords
@@ -39,7 +43,8 @@ def test_the_page_has_the_verdict_the_findings_and_the_clusters(result):
     findings = data_of(page)["findings"]
     assert [each["explanation"] for each in findings] == list(result.findings["explanation"])
     (five,) = (each for each in findings if each["rows"] == 5)
-    assert five["keys"] == [str(key) for key in range(105_151, 105_156)]
+    keys = [cell[-1] for cell in cells_of(page) if cell[0] == findings.index(five)]
+    assert sorted(set(keys)) == [str(key) for key in range(105_151, 105_156)]
 
 
 def test_the_page_and_plot_mark_outliers_and_local_clusters(result):
@@ -57,7 +62,8 @@ def test_plot_takes_a_combination_or_the_map(result):
 
 def test_bins_are_drawn_in_order():
     x = np.arange(2000) / 7
-    scanned = sqlobod.scan(pd.DataFrame({"x": x, "y": -x}), combinations=[("x", "y")], bins=20)
+    frame = pd.DataFrame({"x": x, "y": -x})
+    scanned = sqlobod.scan(frame, method="classic", combinations=[("x", "y")], bins=20)
     layout = scanned.plot(["x", "y"]).layout
     for axis in (layout.xaxis, layout.yaxis):
         starts = [float(label[1:].split(",")[0]) for label in axis.ticktext]
@@ -145,7 +151,7 @@ def test_masked_measurements_leave_no_bins_and_no_ranges():
     (finding,) = data_of(scanned.to_html())["findings"]
     assert (finding["kind"], finding["value"]) == ("out_of_range", "7775500.5")
     page = scanned.to_html(mask=["pay"])
-    assert data_of(page)["findings"][0]["keys"] == ["1"]
+    assert cells_of(page)[0][-1] == "1"
     assert "777" not in all_text(page).replace(data_of(page)["storage"], "")
 
 
@@ -168,7 +174,7 @@ def test_a_notebook_shows_a_result_and_a_model(result):
     frame = table_of(B | {("corp", HOSTILE[0]): 1}, columns)
     model = sqlobod.fit(frame, combinations=[columns])
     assert "fitted on 1,001 rows" in model._repr_html_()
-    assert "&lt;i&gt;kind, segment" in model._repr_html_()
+    assert "&lt;i&gt;kind decides segment" in model._repr_html_()
     shown = sqlobod.scan(frame, combinations=[columns])._repr_html_()
     assert "&lt;script&gt;" in shown
     assert "<script" not in shown
@@ -197,7 +203,93 @@ def test_a_plain_scan_does_not_load_the_plotting_library(tmp_path):
 
 
 def test_a_mask_covers_what_an_odd_value_goes_with():
-    orders = Path(__file__).parent.parent / "examples/orders.csv"
+    orders = Path(__file__).parents[2] / "examples/orders.csv"
     scanned = sqlobod.scan(orders, key="order_id")
-    assert "'Leeds' goes with country 'United Kingdom'" in all_text(scanned.to_html())
+    assert "'United Kingdom'" in all_text(scanned.to_html())
     assert "Kingdom" not in all_text(scanned.to_html(mask="country"))
+
+
+@pytest.fixture(scope="module")
+def mess():
+    return sqlobod.scan(messy(), key="id")
+
+
+@pytest.mark.parametrize("column", messy().columns)
+def test_a_mask_holds_for_every_kind_of_rule(mess, column):
+    page = mess.to_html(mask=column)
+    data, frame = data_of(page), messy()
+    assert len(data["findings"]) == mess.findings_total
+    # Hashes, and the coordinates of other columns' pictures, can hold any digits.
+    words = re.sub(r"H4sI[\w+/=]+|<style>.*</style>", "", page, flags=re.S) + str(cells_of(page))
+    words = re.sub(r'"(id|x|y|score|storage)":[^,]+', "", words)
+    texts = {name: {str(v).removesuffix(".0") for v in frame[name].dropna()} for name in frame}
+    own = texts.pop(column).difference(*texts.values())
+    assert not own & set(re.findall(r"[\w./-]*\w", words))
+    text = all_text(page)
+    assert not [value for value in own if not value[0].isdigit() and value in text]
+    if pd.api.types.is_numeric_dtype(frame[column]):
+        assert not any(column in chart["title"].split(", ") for chart in data["charts"])
+
+
+def test_a_masked_sentence_keeps_its_counts():
+    frame = table_of({("corp", "large"): 171, ("corp", "mass"): 1, ("retail", "mass"): 900})
+    scanned = sqlobod.scan(frame, combinations=PAIR)
+    (plain,), (masked,) = (data_of(scanned.to_html(mask=m))["findings"] for m in ([], ["segment"]))
+    counts = [re.findall(r"(?<!#)\b[\d,]+\b", each["explanation"]) for each in (plain, masked)]
+    assert counts[0] == counts[1] != []
+
+
+def test_a_finding_has_its_rows_beside_a_normal_one(mess):
+    findings = data_of(mess.to_html())["findings"]
+    (examples,) = (each["examples"] for each in findings if each["column"] == "country")
+    assert examples["columns"] == ["id", "name", "city", "country"]
+    assert examples["rows"] == [["k00011", "person00077", "Lyon", "Japan"]]
+    assert examples["normal"][2:] == ["Lyon", "France"]
+    assert examples["normal"] in messy()[examples["columns"]].to_numpy().tolist()
+
+
+def test_rows_can_be_left_out_and_an_excluded_column_is_in_none(mess):
+    assert "person00077" not in all_text(mess.to_html(example_rows=0))
+    assert "person0" not in all_text(sqlobod.scan(messy(), key="id", exclude="name").to_html())
+
+
+def test_a_picture_has_a_mark_at_the_spot_of_each_finding(mess):
+    for result in (mess, sqlobod.scan(flights(every=24))):
+        data = data_of(result.to_html())
+        for finding in data["findings"]:
+            if spot := finding.get("spot"):
+                packed = base64.b64decode(data["charts"][spot["chart"]]["figure"])
+                assert any(
+                    (spot["x"], spot["y"]) in zip(trace["x"], trace["y"], strict=True)
+                    for trace in json.loads(gzip.decompress(packed))["data"]
+                    if trace.get("name") == "Flagged" and trace.get("xaxis", "x") == spot["xaxis"]
+                )
+            else:
+                assert finding["kind"] not in ("contradiction", "out_of_range", "wrong_order")
+
+
+def test_the_page_has_the_rules_and_the_columns_that_none_watches():
+    page = sqlobod.scan(table_of(WRONG).assign(note="x"), combinations=PAIR).to_html()
+    assert re.search(
+        r"kind decides segment, in 99.8% of 1,002 rows<[^>]+>\d<[^>]+>[01].\d\d<", page
+    )
+    assert "would not be noticed: id, note." in page
+
+
+def test_nothing_checked_is_not_called_clean():
+    page = sqlobod.scan(pd.DataFrame({"a": [1.5, 2.5, 7.1]})).to_html()
+    assert "Nothing was checked" in page
+    assert "No wrong values" not in page
+
+
+def test_no_folder_of_the_sender_is_in_the_page(tmp_path, monkeypatch):
+    folder = tmp_path / "ann smith" / "private"
+    folder.mkdir(parents=True)
+    text = "A title\n" + table_of(WRONG).to_csv(index=False)  # which makes a notice
+    (folder / "t.csv").write_text(text)
+    table_of(WRONG).to_parquet(folder / "t.parquet")
+    monkeypatch.chdir(tmp_path)
+    query = f"SELECT * FROM '{folder / 't.parquet'}'"
+    for source in (folder / "t.csv", "ann smith/private/t.csv", "ann smith/private/*.csv", query):
+        text = all_text(sqlobod.scan(source, combinations=PAIR).to_html())
+        assert not re.findall(f"smith|private|{tmp_path.name}|result\\.", text)
