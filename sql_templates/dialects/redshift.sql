@@ -25,6 +25,12 @@
     {{ sql.trimmed("TO_CHAR(TIMESTAMP '1970-01-01 00:00:00' + %s * INTERVAL '1 microsecond', 'YYYY-MM-DD HH24:MI:SS.US')" % sql.whole(microseconds)) }}
 {%- endmacro %}
 
+{# There are no savepoints. Names are in lower case, quoted or not. #}
+{% macro listed(name) -%}
+SELECT 1 FROM svv_tables
+WHERE table_name = LOWER({{ sql.string(name[-1]) }})
+    AND table_schema = {{ "LOWER(%s)" % sql.string(name[-2]) if name[1:] else "current_schema()" }}
+{%- endmacro %}
 {% macro table_names() -%}
 SELECT CASE WHEN table_schema = current_schema() THEN '' ELSE table_schema || '.' END || table_name
 FROM svv_tables

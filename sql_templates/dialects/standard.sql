@@ -207,6 +207,7 @@ FROM (
 {% macro version() %}SELECT version(){% endmacro %}
 {% macro files() %}{% endmacro %} {# a row for each file of the database, which ends in its path #}
 {% set file_endings = [""] %}     {# what such a path and those of its logs end in #}
+{% macro listed(name) %}{% endmacro %} {# a row if there is such a table, where a try would spoil the job #}
 {% macro analyze(table) %}{% endmacro %}
 {% macro index(table, name, columns) %}{% endmacro %}
 {% macro table_names() -%}

@@ -221,6 +221,8 @@ class AlchemyDatabase(Database):
         if self.dialect.name == "generic":  # a failed statement might spoil the transaction
             with self.running(f"-- Is there a table {'.'.join(name)}?"):
                 return sa.inspect(self.connection).has_table(name[-1], ".".join(name[:-1]) or None)
+        if query := self.dialect.sql.listed(name):
+            return bool(self.fetch(query))
         return self._accepts(self.render("statements/no_rows", source=self.dialect.quote(*name)))
 
     def allows_temporary(self, table: str) -> bool:

@@ -1,6 +1,9 @@
 """What it means for two engines to give the same answer."""
 
+import re
+
 import pandas as pd
+import pytest
 
 import sqlobod
 
@@ -10,11 +13,30 @@ def assert_same(got, wanted):
     got, wanted = (
         frame.astype(object).where(frame.notna(), None).infer_objects() for frame in (got, wanted)
     )
-    pd.testing.assert_frame_equal(got, wanted, check_dtype=False, rtol=1e-9)
+    try:
+        pd.testing.assert_frame_equal(got, wanted, check_dtype=False, rtol=1e-9)
+    except AssertionError:
+        ours, theirs = (set(each.round(6).to_csv(index=False).splitlines()) for each in (got, wanted))
+        extra, absent = ("\n".join(sorted(lines)[:5]) for lines in (ours - theirs, theirs - ours))
+        pytest.fail(f"Columns {list(got)}\nOnly here:\n{extra}\nOnly in DuckDB:\n{absent}")
+
+
+def in_order(rows):
+    """A frame of rows that came in any order. Texts that spell a number may spell it either way."""
+    return pd.DataFrame(sorted((tuple(map(_by_value, row)) for row in rows), key=_rounded))
+
+
+def _by_value(cell):
+    is_number = isinstance(cell, str) and re.fullmatch(r"-?[\d.]+([eE][-+]?\d+)?", cell)
+    return f"{float(cell):.12g}" if is_number and cell.count(".") < 2 else cell
+
+
+def _rounded(row):
+    return [f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row]
 
 
 def report(result):
-    return [result.findings, result.rows(), result.combinations, result.skipped]
+    return [result.findings, result.rows(), result.rules, result.skipped]
 
 
 def assert_agree(job, engine, reference):
@@ -41,10 +63,7 @@ def fitting(name, frame, new, **options):
         view = engine.fetch(f"SELECT id, label, score FROM {model.create_view(later)} ORDER BY id")
         predicted = model.predict(later)
         assert_same(pd.DataFrame(view, columns=list(predicted)), predicted)
-        columns = "id, combination, value_1, value_2, value_3, total_1, share_2, score"
-        broken = pd.DataFrame(
-            engine.fetch(f"SELECT {columns} FROM {name}_violations ORDER BY 1, 2")
-        )
+        broken = in_order(engine.fetch(f"SELECT * FROM {name}_violations"))
         return [predicted, broken, model.outliers, model.inliers, *report(model.check(later))]
 
     return job

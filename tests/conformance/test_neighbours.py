@@ -18,6 +18,7 @@ ROWS = table_of(B | {("corp", "mass"): 1, ("retail", "it's \\"): 1})
 @pytest.mark.short
 @pytest.mark.only("postgresql")
 def test_pgbouncer_in_transaction_mode(engine, name, tmp_path):
+    engine.put(name, ROWS)
     server, port = sa.make_url(engine.db), free_port()
     (tmp_path / "bouncer.ini").write_text(
         f"[databases]\npostgres = host=127.0.0.1 port={server.port} user=postgres\n"
@@ -28,7 +29,7 @@ def test_pgbouncer_in_transaction_mode(engine, name, tmp_path):
     url = str(server.set(port=port))
     with serving([program("pgbouncer"), *user, "bouncer.ini"], url, "SELECT 1", tmp_path):
         for _ in range(2):
-            model = sqlobod.fit(engine.put(name, ROWS), url, name, view=True)
+            model = sqlobod.fit(name, url, name, view=True)
             assert model.check(name, history=True).rows_flagged == 2
         assert sqlobod.scan(name, url).rows_flagged == 2
 
@@ -50,6 +51,7 @@ def test_redshifts_dialect_runs_on_its_ancestor(engine, reference, name, monkeyp
             f"CREATE FUNCTION {head} RETURNS bigint RETURN {body}"
             for head, body in REDSHIFT.items()
         ),
+        "CREATE VIEW svv_tables AS SELECT * FROM information_schema.tables",
         "CREATE FUNCTION sha2(x text, bits int) RETURNS text "
         "RETURN encode(sha256(convert_to(x, 'UTF8')), 'hex')",
     )

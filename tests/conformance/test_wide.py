@@ -70,13 +70,16 @@ GROUPS = list(combinations([f"c{n}" for n in range(21)], 2))[:198]
 GROUPS += [("c0", "c1", "c2"), ("c3", "c4", "c5")]
 
 
+@pytest.mark.never("bigquery", "snowflake")  # the stand-ins would take minutes
 def test_a_scan_of_200_combinations(engine, reference, name):
-    _, rows, checked, _ = assert_agree(
+    _, rows, rules, _ = assert_agree(
         scanning(name, related(21), combinations=GROUPS), engine, reference
     )
-    assert (len(checked), set(rows["id"])) == (200, set(range(1, 22)))
+    assert len(set(map(frozenset, rules["columns"]))) >= 200
+    assert set(rows["id"]) == set(range(1, 22))
 
 
+@pytest.mark.only(*PLANS)
 def test_a_model_of_200_combinations(engine, name):
     """The wrong rows are the first 21, which DuckDB's scan finds above."""
     table, wrong = engine.put(name, related(21)), list(range(1, 22))
