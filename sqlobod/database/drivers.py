@@ -1,5 +1,6 @@
 """What DB-API leaves to each driver: its state, its secrets, and how to stop it."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -52,6 +53,12 @@ def lend_hashes(connection: sa.Connection) -> None:
     driver: Any = connection.connection.dbapi_connection
     with suppress(driver.OperationalError):  # it has it already, and a cursor is open
         driver.create_function("sqlobod_digest", 1, _digest)
+        driver.create_function("floor", 1, _floor, deterministic=True)
+
+
+def _floor(number: float | None) -> float | None:
+    """SQLAlchemy puts Python's own in place of SQLite's, and that one fails on NULL."""
+    return number if number is None or not abs(number) < 2**53 else math.floor(number)
 
 
 def _digest(text: str | None) -> int | None:

@@ -16,9 +16,11 @@ def assert_same(got, wanted):
     try:
         pd.testing.assert_frame_equal(got, wanted, check_dtype=False, rtol=1e-9)
     except AssertionError:
-        ours, theirs = (set(each.round(6).to_csv(index=False).splitlines()) for each in (got, wanted))
+        ours, theirs = (
+            set(each.round(6).to_csv(index=False).splitlines()) for each in (got, wanted)
+        )
         extra, absent = ("\n".join(sorted(lines)[:5]) for lines in (ours - theirs, theirs - ours))
-        pytest.fail(f"Columns {list(got)}\nOnly here:\n{extra}\nOnly in DuckDB:\n{absent}")
+        pytest.fail(f"Columns {list(got)}\nOnly here:\n{extra}\nOnly in DuckDB:\n{absent}", False)
 
 
 def in_order(rows):
@@ -27,6 +29,8 @@ def in_order(rows):
 
 
 def _by_value(cell):
+    if pd.isna(cell):
+        return None
     is_number = isinstance(cell, str) and re.fullmatch(r"-?[\d.]+([eE][-+]?\d+)?", cell)
     return f"{float(cell):.12g}" if is_number and cell.count(".") < 2 else cell
 
@@ -64,6 +68,7 @@ def fitting(name, frame, new, **options):
         predicted = model.predict(later)
         assert_same(pd.DataFrame(view, columns=list(predicted)), predicted)
         broken = in_order(engine.fetch(f"SELECT * FROM {name}_violations"))
-        return [predicted, broken, model.outliers, model.inliers, *report(model.check(later))]
+        groups = [in_order(each.values.tolist()) for each in (model.outliers, model.inliers)]
+        return [predicted, broken, *groups, *report(model.check(later))]
 
     return job

@@ -35,7 +35,10 @@ class Engine:
         schema = {field.name: _kind(field.type) for field in rows.schema}
         self.run(f"DROP TABLE IF EXISTS {name}")
         with session(self.db, writes=True) as database:
-            database.load(name, iter([rows]), schema, lasting=True)
+            is_slow = self.name == "snowflake"  # fakesnow takes a second for 1,000 literals
+            database.load(name, iter([] if is_slow else [rows]), schema, lasting=True)
+            if is_slow:
+                database._driver._duck_conn.execute(f"INSERT INTO {name} SELECT * FROM rows")
         return name
 
     def run(self, *statements):

@@ -71,7 +71,11 @@ def test_small_cases(engine, reference, name, case):
 
 @pytest.mark.parametrize("method", ["classic", "adaptive"])
 def test_fit_check_and_the_view(engine, reference, name, method):
-    usual = {("individual", "mass"): 3000, ("individual", "private"): 900, ("corporate", "sme"): 2000}
+    usual = {
+        ("individual", "mass"): 3000,
+        ("individual", "private"): 900,
+        ("corporate", "sme"): 2000,
+    }
     usual |= {("corporate", "large"): 150, ("corporate", None): 400, ("individual", AWKWARD): 900}
     training = table_of(usual | {("individual", "sme"): 1})
     new = [("corporate", "private"), ("corporate", "large"), ("corporate", None)]

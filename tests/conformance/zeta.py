@@ -25,6 +25,7 @@ OMIT_INSERT_COLUMN_LIST DECIMAL_ALIAS CONCAT_MIXED_TYPES GROUPING_SETS GROUPING_
 ALLOW_REGEXP_EXTRACT_OPTIONALS
 """
 API_TYPES = {"INT64": "INTEGER", "DOUBLE": "FLOAT", "BOOL": "BOOLEAN", "STRUCT": "RECORD"}
+ROWS_AN_ARRAY = 500  # the evaluator makes no value above 1 MB
 NAME = r"((?:`[^`]+`\.?)+|\w+)"
 
 
@@ -103,10 +104,15 @@ class Zeta:
             self._rows[table] = []
 
     def _insert(self, table, query):
-        if query.startswith("VALUES"):
+        queries = [query]
+        if query.startswith("VALUES"):  # a line for each row
             types = ", ".join(_sql(kind) for _, kind in self._columns[table])
-            query = f"SELECT * FROM UNNEST(ARRAY<STRUCT<{types}>>[{query[6:]}])"
-        self._rows[table] += self._evaluate(query)[1]
+            lines = query.strip().split("\n")[1:]
+            runs = (lines[i : i + ROWS_AN_ARRAY] for i in range(0, len(lines), ROWS_AN_ARRAY))
+            arrays = ("".join(run).rstrip(",") for run in runs)
+            queries = [f"SELECT * FROM UNNEST(ARRAY<STRUCT<{types}>>[{each}])" for each in arrays]
+        for each in queries:
+            self._rows[table] += self._evaluate(each)[1]
 
     def _output(self, query, qualified=False):
         statement = self._analyse(query, qualified).resolved_statement.resolved_query_stmt_node
