@@ -13,6 +13,8 @@ from sqlobod.profiling.variables import Floats
 MOST_WRONG = 0.25  # of a column: a fifth, with room for chance
 FEW_WRONG = 0.005  # more than this is a crowd, which may be a population of its own
 REACH = 3.0  # a wrong number is so many times as far from the middle as the last right one
+WALL_REACH = 1.6  # is enough where the rows stop at once, as ages and percentages do
+WALL_GROWTH = 1.2  # the most that such a tail could grow by
 SHRINK = 20.0  # or so many times smaller than it
 TAIL_LENGTHS = 9.0  # a tail leaves a gap of so many of its own lengths once in 8,000 columns
 TAIL_ROWS = 30  # that measure a tail's length
@@ -76,7 +78,7 @@ class Gaps:
         distances = np.insert(distances, 0, spread) if spread else distances
         if not len(distances):
             return End(sign * float(middle), sign * math.inf)
-        (cuts,) = np.nonzero(distances[1:] > REACH * distances[:-1])
+        (cuts,) = np.nonzero(distances[1:] > WALL_REACH * distances[:-1])
         for cut in [*cuts + 1, len(distances)]:
             right, others = np.split(numbers, [len(numbers) - len(distances) + cut])
             limit = max(middle + self._fence(distances[:cut]), right[-1] + self.least_gap)
@@ -93,7 +95,8 @@ class Gaps:
     def _fence(self, distances: Floats) -> float:
         """How far from the middle a number must lie, for the gap before it to be wide."""
         steps = np.diff(np.unique(distances), prepend=0)[-LAST_STEPS:]
-        by_tail = distances[-1] * max(REACH, self._growth(distances))
+        growth = self._growth(distances)
+        by_tail = distances[-1] * (WALL_REACH if growth <= WALL_GROWTH else max(REACH, growth))
         return float(max(by_tail, distances[-1] + STEP_WIDTHS * steps.max()))
 
     def _growth(self, sizes: Floats) -> float:
@@ -117,6 +120,13 @@ def stops_at_zero(numbers: Floats, cliff: Cliff) -> bool:
 def are_rare(right: Floats, others: Floats) -> bool:
     """Slips scatter over many numbers. A block of codes repeats as much as any other block."""
     return _repeats(others) <= max(2, _repeats(right) / RARER)
+
+
+def are_mistyped(right: Floats, others: Floats) -> bool:
+    """Among close numbers that repeat, such as years, wrong digits throw single rows very far."""
+    middle, width = np.median(right), np.ptp(np.quantile(right, [0.1, 0.9]))
+    are_far = np.median(np.abs(others - middle)) > SHRINK * width > 0
+    return bool(are_far and width < abs(middle) / 2 and _repeats(others) * RARER <= _repeats(right))
 
 
 def power_of_ten(right: Floats, others: Floats) -> float | None:

@@ -13,6 +13,7 @@ from sqlobod.profiling.gaps import (
     Cliff,
     End,
     Gaps,
+    are_mistyped,
     are_rare,
     change_of_unit,
     power_of_ten,
@@ -144,7 +145,7 @@ def _number_ends(numbers: Floats, variable: Variable, learning: Learning) -> tup
 
     def is_wrong(right: Floats, others: Floats) -> bool:
         are_scattered = len(np.unique(others)) >= LEAST_RESCALED or are_rare(right, others)
-        if not (are_scattered and power_of_ten(right, others)):
+        if not ((are_scattered and power_of_ten(right, others)) or are_mistyped(right, others)):
             return False
         return not is_segment(
             np.isin(sign * variable.row_numbers, others), learning, variable.feature
