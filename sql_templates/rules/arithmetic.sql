@@ -53,18 +53,35 @@
     {%- endif %}
 {%- endmacro %}
 
+{# Some engines fail on a product that is too large for a double. #}
 {% macro broken(rule) -%}
-    CASE SIGN(ABS({{ _x(rule, rule.result) }} - {{ _terms(rule) }}) - {{ _slack(rule) }}) WHEN 1 THEN 1 WHEN 0 THEN 0 WHEN -1 THEN 0 END
+    CASE WHEN {% for operand in (rule.result,) + rule.terms %}{{ " AND " if not loop.first }}ABS({{ _x(rule, operand) }}) < 1e100{% endfor %} THEN
+            CASE SIGN(ABS({{ _x(rule, rule.result) }} - {{ _terms(rule) }}) - {{ _slack(rule) }}) WHEN 1 THEN 1 WHEN 0 THEN 0 WHEN -1 THEN 0 END
+        END
 {%- endmacro %}
 
-{# A number beyond all those of the rows that obey is likelier to be the wrong one. #}
+{# Less the log of how likely this number is in its column. #}
+{% macro _oddness(operand, x) -%}
+    POWER((SIGN({{ x }}) * LN(1 + ABS({{ x }}) / {{ sql.literal(operand.small) }}) - {{ sql.literal(operand.mean) }}) / {{ sql.literal(operand.deviation) }}, 2) / 2
+{%- endmacro %}
+
+{# The log of how much likelier the number is than its solution to be the wrong one. It is far less
+   usual or, in a sum, it is the solution with a slipped decimal point or sign. #}
+{% macro _suspicion(rule, operand) -%}
+    {%- set x, solved = _x(rule, operand), _solved(rule, operand) -%}
+    {%- set lucky = 2 -%} {#- so much of a difference is common by luck #}
+    GREATEST({{ _oddness(operand, x) }} - {{ _oddness(operand, solved) }} - {{ lucky }}, 0)
+    {%- if rule.signs %} + CASE WHEN {{ x }} <> 0 AND (
+        {%- for factor in (-1, 10, 100, 1000) %}{{ " OR " if not loop.first }}ABS({{ x }} - {{ factor }} * {{ solved }}) < {{ _slack(rule) }} OR ABS({{ factor }} * {{ x }} - {{ solved }}) < {{ _slack(rule) }}{% endfor -%}
+    ) THEN {{ sql.literal(rule.support) }} ELSE 0 END
+    {%- endif %}
+{%- endmacro %}
+
 {% macro against(rule, feature, at) -%}
     {%- set operand = rule.operand(feature) -%}
-    CASE
-        WHEN {{ rule.flag }} = 0 THEN {{ sql.literal(-rule.support) }}
-        WHEN {{ _can_mend(rule, feature) }} THEN
-        {%- if operand %} CASE WHEN {{ feature.number }} BETWEEN {{ sql.literal(operand.least) }} AND {{ sql.literal(operand.greatest) }} THEN 0 ELSE 2 END
-        {%- else %} 0{% endif %}
+    CASE {{ rule.flag }}
+        WHEN 0 THEN {{ sql.literal(-rule.support) }}
+        WHEN 1 THEN CASE WHEN {{ _can_mend(rule, feature) }} THEN LEAST({{ _suspicion(rule, operand) if operand else 0 }}, {{ sql.literal(rule.support) }}) END
     END
 {%- endmacro %}
 
@@ -73,12 +90,23 @@
     {%- set operand = rule.operand(feature) -%}
     {%- if operand -%}
         {%- set solved = number.rounded(_solved(rule, operand), operand.per_unit) -%}
-        {%- if feature == rule.target or rule.signs and rule.is_exact %}{{ solved }}
+        {%- if feature == rule.target or rule.signs and rule.is_exact %}CASE WHEN {{ rule.flag }} = 1 THEN {{ solved }} END
         {%- elif not rule.signs and operand != rule.result and operand.per_unit and rule.result.per_unit -%}
-    CASE WHEN ABS({{ _terms(rule, operand) }}) >= {{ sql.literal(operand.per_unit / rule.result.per_unit) }} THEN {{ solved }} END
+    CASE WHEN {{ rule.flag }} = 1 THEN CASE WHEN ABS({{ _terms(rule, operand) }}) >= {{ sql.literal(operand.per_unit / rule.result.per_unit) }} THEN {{ solved }} END END
         {%- endif %}
     {%- endif %}
 {%- endmacro %}
 
-{# A sum is the surer witness: it needs no rounding. #}
-{% macro sureness(rule, feature, at) %}{{ 0.99 if rule.signs and rule.is_exact else 0.95 }}{% endmacro %}
+{# A sum is the surer witness, as it needs no rounding. The target may be blamed only for want of
+   another, so its solution is no promise where that is itself far less usual than its number. #}
+{% macro sureness(rule, feature, at) -%}
+    {%- set sure, operand = 0.99 if rule.signs and rule.is_exact else 0.96, rule.operand(feature) -%}
+    {%- if feature != rule.target %}{{ sure }}
+    {%- else -%}
+    CASE WHEN {{ rule.flag }} = 1 THEN CASE
+        WHEN {{ _suspicion(rule, operand) }} > 0 THEN {{ sure }}
+        WHEN {{ _oddness(operand, _solved(rule, operand)) }} - {{ _oddness(operand, feature.number) }} < 2 THEN {{ 0 if rule.doubts_target else sure }}
+        ELSE 0
+    END END
+    {%- endif %}
+{%- endmacro %}

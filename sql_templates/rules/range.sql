@@ -15,7 +15,8 @@
     CASE
         {%- for factor in (rule.low_factor, rule.high_factor) if factor %}
             {%- set mended = "%s * %s" % (feature.number, sql.literal(factor)) %}
-        WHEN {{ feature.number }} <> 0 AND {{ mended }} BETWEEN {{ sql.literal(rule.least) }} AND {{ sql.literal(rule.greatest) }}
+            {%- set ends = (rule.least / factor, rule.greatest / factor) | sort %}
+        WHEN {{ feature.number }} <> 0 AND {{ feature.number }} BETWEEN {{ sql.literal(ends[0]) }} AND {{ sql.literal(ends[1]) }}
             THEN {{ number.rounded(mended, 10.0 ** rule.decimals) }}
         {%- endfor %}
     END

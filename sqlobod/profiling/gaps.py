@@ -81,7 +81,9 @@ class Gaps:
         (cuts,) = np.nonzero(distances[1:] > WALL_REACH * distances[:-1])
         for cut in [*cuts + 1, len(distances)]:
             right, others = np.split(numbers, [len(numbers) - len(distances) + cut])
-            limit = max(middle + self._fence(distances[:cut]), right[-1] + self.least_gap)
+            step = np.diff(np.unique(right)[-LAST_STEPS:]).max(initial=0)
+            gap = max(self.least_gap, STEP_WIDTHS * step)
+            limit = max(middle + self._fence(distances[:cut]), right[-1] + gap)
             if len(others) and others[0] > limit and self._are_wrong(sign * right, sign * others):
                 break
         return End(sign * float(right[-1]), sign * float(limit))
@@ -93,11 +95,9 @@ class Gaps:
         return len(others) <= MOST_WRONG * rows and self.is_wrong(right, others)
 
     def _fence(self, distances: Floats) -> float:
-        """How far from the middle a number must lie, for the gap before it to be wide."""
-        steps = np.diff(np.unique(distances), prepend=0)[-LAST_STEPS:]
+        """How far from the middle a number must lie, to be beyond this tail."""
         growth = self._growth(distances)
-        by_tail = distances[-1] * (WALL_REACH if growth <= WALL_GROWTH else max(REACH, growth))
-        return float(max(by_tail, distances[-1] + STEP_WIDTHS * steps.max()))
+        return float(distances[-1] * (WALL_REACH if growth <= WALL_GROWTH else max(REACH, growth)))
 
     def _growth(self, sizes: Floats) -> float:
         """How many times the largest size the next could be, if the tail is Pareto's."""
@@ -130,14 +130,14 @@ def are_mistyped(right: Floats, others: Floats) -> bool:
 
 
 def power_of_ten(right: Floats, others: Floats) -> float | None:
-    """The power of ten that brings most of the others among the right numbers, if there is one."""
+    """The power of ten, or the change of sign, that brings most others among the right numbers."""
     low, middle, high = np.quantile(right, [0.1, 0.5, 0.9])
     ratio = middle / (np.quantile(others, 0.5, method="lower") or math.inf)
-    if ratio <= 0:
+    if not 0 < abs(ratio) < math.inf:
         return None
-    factor = 10.0 ** round(math.log10(ratio))
+    factor = 10.0 ** round(math.log10(ratio)) if ratio > 0 else -1.0
     # Right numbers that span more than the factor would take in anything.
-    if low * high <= 0 or abs(math.log10(high / low)) >= abs(math.log10(factor)):
+    if low * high <= 0 or abs(math.log10(high / low)) >= (abs(math.log10(abs(factor))) or 1):
         return None
     landed = np.mean((low <= others * factor) & (others * factor <= high))
     return factor if landed > 0.5 and 1 / ALIKE < ratio / factor < ALIKE else None

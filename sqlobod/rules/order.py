@@ -38,12 +38,14 @@ class Order(Condition):
     """The second feature is never less than the first."""
 
     kind, finding, template = "order", "wrong_order", "rules/order"
+    quotes_values = False
 
     # Where a time is compared with a date, each feature's number is cut to days of this length.
     days: tuple[float, ...] = (1, 1)
     slack: float = 0
 
     @classmethod
+    @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["Order"]:
         ordered = [learning.sample[each] for each in learning.features if each.ordered]
         dates = [each for each in ordered if each.feature.column.kind.temporal]

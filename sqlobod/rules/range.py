@@ -55,6 +55,7 @@ class Range(Condition):
     decimals: int = 0
 
     @classmethod
+    @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["Range"]:
         ordered = [
             learning.sample[feature]

@@ -29,6 +29,7 @@ RELATED = 0.2  # Cramér's V
 @dataclass(frozen=True, kw_only=True)
 class Required(Condition):
     kind, finding, template = "required", "missing", "rules/required"
+    quotes_values = False
 
     @classmethod
     def propose(cls, learning: Learning) -> list["Required"]:

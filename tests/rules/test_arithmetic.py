@@ -66,10 +66,28 @@ def test_formulas_hold_with_up_to_a_fifth_wrong(result, formula, share):
     assert any(formula in sentence for sentence in sentences(scan, "arithmetic"))
     found = cells(scan)
     assert {row for row, _ in found} <= set(rows)
-    errors = [found[row, "result"][1] for row in rows if (row, "result") in found]
-    truths = [right.loc[row, "result"] for row in rows if (row, "result") in found]
-    assert len(errors) >= 0.97 * len(rows)
-    assert np.allclose(np.array(errors, float), truths, rtol=0, atol=0.0101)
+    are_right = [
+        abs(float(value) - right.loc[cell]) < 0.0101 for cell, (_, value) in found.items() if value
+    ]
+    assert sum(are_right) >= 0.9 * len(rows)
+    assert np.mean(are_right) >= 0.97
+
+
+@pytest.mark.parametrize("spoil", [lambda x: np.roll(x, 1), lambda x: x * 10])
+def test_a_wrong_term_is_blamed_and_not_the_total(spoil):
+    right = table(3000, a=prices, b=prices)
+    right["total"] = (right["a"] + right["b"]).round(2)
+    frame = right.copy()
+    frame.loc[:149, "a"] = spoil(frame.loc[:149, "a"])
+    found = cells(scanned(frame, **ALONE))
+    assert len(found.items() & mended(right, [(row, "a") for row in range(150)]).items()) >= 140
+
+
+def test_a_number_too_large_to_multiply_is_out_of_range(db):
+    frame = orders()
+    frame.loc[frame["quantity"].idxmax(), "price"] = 1.7e308
+    found = cells(scanned(frame, db, without=["combination"]))
+    assert [column for _, column in found] == ["price"]
 
 
 def test_a_fee_that_is_not_in_the_table_is_no_error():

@@ -73,6 +73,20 @@ def test_numbers_in_another_unit_are_mended(share, factor):
     assert cells(scanned(frame, **ALONE)) == expected
 
 
+def test_a_column_that_stops_at_a_wall_has_near_limits():
+    frame = table(3000, year=lambda random, n: 2016 - random.exponential(20, n).astype(int))
+    frame.loc[4, "year"] = 2039
+    assert set(cells(scanned(frame, **ALONE))) == {(4, "year")}
+
+
+def test_many_lost_signs_are_mended_where_no_number_is_near_zero():
+    frame = people()
+    frame.loc[:99, "height"] *= -1
+    found = cells(scanned(frame, **ALONE))
+    assert set(found) == {(row, "height") for row in range(100)}
+    assert float(found[0, "height"][1]) == -frame.loc[0, "height"]
+
+
 def test_a_dropped_digit_is_found_and_not_guessed():
     frame = table(3000, year=lambda random, n: random.integers(1850, 2020, n))
     frame.loc[:149, "year"] //= 10

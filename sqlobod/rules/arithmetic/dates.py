@@ -26,6 +26,7 @@ FIRST_DAY, LAST_DAY = -25_000, 120_000  # 1901 to 2298, which every engine can w
 @dataclass(frozen=True, kw_only=True)
 class DatePart(Condition):
     kind, finding, template = "arithmetic", "wrong_arithmetic", "rules/date_part"
+    quotes_values = False
     first_day, last_day = FIRST_DAY, LAST_DAY
 
     part: str
@@ -33,6 +34,7 @@ class DatePart(Condition):
     slack: float  # the part may be that of so many days earlier or later
 
     @classmethod
+    @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["DatePart"]:
         ordered = [learning.sample[each] for each in learning.features if each.ordered]
         dates = [each for each in ordered if each.feature.column.kind.temporal]

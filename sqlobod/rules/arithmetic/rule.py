@@ -8,6 +8,7 @@ import numpy as np
 
 from sqlobod.profiling import Feature, Variable
 from sqlobod.profiling.rounding import unit_of
+from sqlobod.rules.arithmetic.culprit import Operand, culprit
 from sqlobod.rules.arithmetic.formula import Formula, Numbers, Slack
 from sqlobod.rules.arithmetic.search import find_formulas
 from sqlobod.rules.finding import Finding, listed
@@ -21,16 +22,6 @@ MOST_RULES = 100
 LEAST_VALUES = 3  # fewer make a flag
 CATEGORY_VALUES = 60
 MOST_CATEGORIES = 20
-INDEPENDENT = 0.2  # a correlation
-
-
-class Operand(NamedTuple):
-    """What is known of a column, to tell whether another value of it could mend a row."""
-
-    alias: str
-    per_unit: float | None  # how many of its last decimal make one; None if it is not rounded
-    least: float  # in the rows that obey
-    greatest: float
 
 
 class Ratio(NamedTuple):
@@ -43,9 +34,10 @@ class Ratio(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Arithmetic(Condition):
-    """Its target is the column that was most likely computed from the others."""
+    """Its target is the column to blame where a row does not tell: see culprit.py."""
 
     kind, finding, template = "arithmetic", "wrong_arithmetic", "rules/arithmetic"
+    quotes_values = False
 
     result: Operand
     terms: tuple[Operand, ...]
@@ -53,8 +45,10 @@ class Arithmetic(Condition):
     factor: float  # of a product, unless it has `ratios`
     ratios: tuple[Ratio, ...]  # by the first feature
     slack: Slack
+    doubts_target: bool  # the other columns hold errors too, so its mended value is no promise
 
     @classmethod
+    @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["Arithmetic"]:
         variables = [learning.sample[feature] for feature in learning.features]
         columns = [
@@ -123,14 +117,11 @@ def _rule(
     obeys = ~numbers.breaks(formula)
 
     def operand(place: int) -> Operand:
-        right, unit = numbers.columns[place][obeys], numbers.units[place]
-        per_unit = float(round(1 / unit)) if unit else None
-        return Operand(
-            columns[place].feature.alias, per_unit, float(np.nanmin(right)), float(np.nanmax(right))
-        )
+        alias, unit = columns[place].feature.alias, numbers.units[place]
+        return Operand.of(alias, numbers.columns[place][obeys], unit)
 
-    computed = _computed_column(formula, numbers)
-    places = [*sorted(formula.columns - {computed}), computed]
+    target, is_doubted = culprit(formula, numbers)
+    places = [*sorted(formula.columns - {target}), target]
     variables = ([category] if category else []) + [columns[place] for place in places]
     return Arithmetic(
         features=tuple(each.feature for each in variables),
@@ -142,6 +133,7 @@ def _rule(
         factor=formula.factors[0] if formula.factors and not category else 1.0,
         ratios=_ratios(formula, category) if category else (),
         slack=formula.slack,
+        doubts_target=is_doubted,
     )
 
 
@@ -154,17 +146,3 @@ def _ratios(formula: Formula, category: Variable) -> tuple[Ratio, ...]:
         if not math.isnan(factor) and (text is not None or not math.isnan(number))
     ]
     return tuple(sorted(ratios, key=lambda each: (each.text or "", each.number or 0)))
-
-
-def _computed_column(formula: Formula, numbers: Numbers) -> int:
-    """Tables tend to have a computed column after the others, or a total before its parts."""
-    first, *_, last = sorted(formula.columns)
-    if len(formula.terms) == 1:
-        return formula.result
-    if formula.result != first or not formula.signs:
-        return last
-    # A difference, as in gross, discount, net, shows by unrelated terms.
-    pair = np.array([numbers.columns[place] for place in (first, min(formula.terms))])
-    pair = pair[:, ~np.isnan(pair).any(axis=0) & ~numbers.breaks(formula)]
-    is_difference = len(formula.terms) == 2 and abs(np.corrcoef(pair)[0, 1]) < INDEPENDENT
-    return last if is_difference else first
