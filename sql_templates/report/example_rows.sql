@@ -1,7 +1,7 @@
 {# The first few rows of each finding in `ids`: their `keys` and `features`, as text. #}
 {% import "macros/readable.sql" as readable %}
 SELECT
-    finding_id,
+    own.finding_id,
 {% for field in keys %}
     {{ sql.text(field) }},
 {% endfor %}
@@ -10,5 +10,5 @@ SELECT
 {% endfor %}
 FROM (SELECT DISTINCT finding_id, flagged_row FROM {{ lines }} WHERE finding_id IN (SELECT unnest({{ ids | list }}))) AS own
 JOIN {{ flagged }} AS flagged USING (flagged_row)
-QUALIFY ROW_NUMBER() OVER (PARTITION BY finding_id ORDER BY {% for field in keys %}flagged.{{ field }}, {% endfor %}flagged_row) <= {{ most }}
-ORDER BY finding_id{% for field in keys %}, flagged.{{ field }}{% endfor %}
+QUALIFY ROW_NUMBER() OVER (PARTITION BY own.finding_id ORDER BY {% for field in keys %}flagged.{{ field }}, {% endfor %}flagged_row) <= {{ most }}
+ORDER BY own.finding_id{% for field in keys %}, flagged.{{ field }}{% endfor %}

@@ -104,8 +104,8 @@ def among_new_rows(labeller: Labeller, source: Source, workspace: Workspace) -> 
 
 
 def leading(model: Definition, parts: Collection[str]) -> list[Feature]:
-    """The first of the columns that have these parts. People know a row by those."""
-    return [feature for feature in model.features if feature.text in parts][:LEADING_COLUMNS]
+    """The first columns, if they have these parts. People know a row by those."""
+    return [feature for feature in model.features[:LEADING_COLUMNS] if feature.text in parts]
 
 
 def _ranked(model: Definition, ranked: Ranked, source: Source, new_data: bool) -> Suspects:

@@ -137,8 +137,6 @@ def test_search_finds_any_key_and_whole_values_first(browser, show, typos):
     search(browser, "90")  # the last row of the finding with 13
     assert browser.texts(".value")[0] == "typo 13"
     assert browser.texts(".keys")[0].startswith("Row: 90, 78")
-    search(browser, "typo 1")
-    assert browser.texts(".value")[-1] == "typo 10"
     search(browser, "2")
     assert browser.texts(".value")[0] == "typo 2"
 

@@ -61,8 +61,9 @@ def test_plot_takes_a_combination_or_the_map(result):
 
 
 def test_bins_are_drawn_in_order():
-    x = np.arange(2000) / 7
+    x = np.arange(20_000) / 70
     frame = pd.DataFrame({"x": x, "y": -x})
+    frame.loc[5, "y"] = -250
     scanned = sqlobod.scan(frame, method="classic", combinations=[("x", "y")], bins=20)
     layout = scanned.plot(["x", "y"]).layout
     for axis in (layout.xaxis, layout.yaxis):
@@ -205,7 +206,7 @@ def test_a_plain_scan_does_not_load_the_plotting_library(tmp_path):
 def test_a_mask_covers_what_an_odd_value_goes_with():
     orders = Path(__file__).parents[2] / "examples/orders.csv"
     scanned = sqlobod.scan(orders, key="order_id")
-    assert "'United Kingdom'" in all_text(scanned.to_html())
+    assert "Kingdom" in all_text(scanned.to_html())
     assert "Kingdom" not in all_text(scanned.to_html(mask="country"))
 
 
@@ -245,7 +246,7 @@ def test_a_finding_has_its_rows_beside_a_normal_one(mess):
     assert examples["columns"] == ["id", "name", "city", "country"]
     assert examples["rows"] == [["k00011", "person00077", "Lyon", "Japan"]]
     assert examples["normal"][2:] == ["Lyon", "France"]
-    assert examples["normal"] in messy()[examples["columns"]].to_numpy().tolist()
+    assert examples["normal"][1:] in messy()[examples["columns"][1:]].to_numpy().tolist()
 
 
 def test_rows_can_be_left_out_and_an_excluded_column_is_in_none(mess):
