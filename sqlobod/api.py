@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from sqlobod.config import editing, read_config, record_decision, with_config
+from sqlobod.config import editing, read_config, record_decision, store_of, with_config
 from sqlobod.database import DuckDatabase, session
 from sqlobod.decision import Decision
 from sqlobod.errors import SqlobodError, refuse_password, unknown
@@ -27,6 +27,7 @@ from sqlobod.report.result import Result
 from sqlobod.settings import FIT_OPTIONS, SCAN_OPTIONS, Settings
 from sqlobod.sources import open_source
 from sqlobod.storage import history
+from sqlobod.storage.apart import apart, refuse_views, sessions
 from sqlobod.storage.store import VIEWS, Store, model_names
 
 
@@ -57,21 +58,29 @@ def discover(source: object, db: object = None, **options: Any) -> Discovered:
         return Discovered(propose(learning), learning.rejected, rows.notices)
 
 
-def fit(source: object, db: object = None, name: str | None = None, **options: Any) -> Model:
+def fit(
+    source: object,
+    db: object = None,
+    name: str | None = None,
+    **options: Any,
+) -> Model:
     """Learn a model and store it in `db` as NAME_outliers, NAME_inliers and two more tables.
 
     A refit counts anew. It keeps each option that is not given again, and the combinations and bins
-    unless it is told to `rediscover`.
+    unless it is told to `rediscover`. With a `store`, the model goes there and `db` is only read.
     """
+    kept_in = apart(store_of(options.pop("store", None), options.get("config")), db)
     options = with_config(options, FIT_OPTIONS)
     given = Settings().updated(**options)
     refuse_password("the model", given.where, str(source) if given.view else None)
-    if db is None:
+    if given.view:
+        refuse_views(kept_in)
+    if db is None and kept_in is None:
         db, name = DuckDatabase.local().connection, name or "model"
     if name is None:
         raise SqlobodError("A model in a database needs a name, which its tables start with.")
-    with session(db, given, writes=True) as database:
-        store = Store(database, name)
+    with sessions(db, kept_in, given, writes=True) as (database, home):
+        store = Store(home, name)
         store.lock()
         store.check_free(VIEWS if given.view else ())
         earlier, viewed = store.earlier(), store.view_source()
@@ -101,13 +110,14 @@ def fit(source: object, db: object = None, name: str | None = None, **options: A
                 store.save(model, workspace, tables, views)
     for text in (*rows.notices, *decision_notices(model)):
         notice(text)
-    return Model(name, db, model)
+    return Model(name, db, model, kept_in)
 
 
-def load(name: str, db: object) -> Model:
-    """Open a model that `fit` stored."""
-    with session(db) as database:
-        return Model(name, db, Store(database, name).read())
+def load(name: str, db: object = None, *, store: object = None) -> Model:
+    """Open a model that `fit` stored: in `db` or, to check what is there, in `store`."""
+    store = apart(store, db)
+    with session(db if store is None else store) as database:
+        return Model(name, db, Store(database, name).read(), store)
 
 
 def list_models(db: object) -> list[str]:
@@ -134,6 +144,7 @@ def decide(
     db: object = None,
     name: str | None = None,
     source: object = None,
+    store: object = None,
     **options: Any,
 ) -> None:
     """Record the owner's verdict on a finding, "accepted" or "wrong", in the config file.
@@ -144,7 +155,7 @@ def decide(
     path = str(config)
     with editing(path):
         filed = read_config(path if Path(path).exists() else None)
-        model = load(name, db) if name else None
+        model = load(name, db, store=store_of(store, path if filed else None)) if name else None
         given = Settings().updated(method=options.get("method") or filed.get("method"))
         refuse_ranking(model.definition.settings if model else given, "decide on")
         cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
@@ -161,8 +172,8 @@ def _look_up(
 ) -> dict[str, Any]:
     """The columns, values and blamed column of the finding with this id."""
     if model:
-        with session(db) as database:
-            if cell := history.look_up(Store(database, model.name), finding):
+        with model._store() as store:
+            if cell := history.look_up(store, finding):
                 return cell
     if source is None and not (source := model and model.definition.source):
         raise SqlobodError(f"To look finding {finding!r} up, give the source that it was found in.")

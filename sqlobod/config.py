@@ -37,6 +37,7 @@ def read_config(path: str | None) -> dict[str, Any]:
     if not Path(path).is_file():
         raise SqlobodError(f"There is no config file {path!r}.")
     options = {"decisions": [], **_document(path).unwrap()}
+    options.pop("store", None)
     try:
         if "config" in options:
             raise SqlobodError("One config file cannot name another.")
@@ -44,6 +45,13 @@ def read_config(path: str | None) -> dict[str, Any]:
     except SqlobodError as error:
         raise SqlobodError(f"In {path}: {error}") from None
     return {name: getattr(checked, name) for name in options}
+
+
+def store_of(given: object, config: Any) -> object:
+    """The store that was given, or else the config file's."""
+    if given is not None or config is None or not Path(config).is_file():
+        return given
+    return _document(config).unwrap().get("store")
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from sqlobod.pipeline.readable import model_tables, readable
 from sqlobod.pipeline.views import renewed_views, views_of
 from sqlobod.profiling import Feature
 from sqlobod.profiling.intervals import bin_bounds, bin_labels
+from sqlobod.progress import notice
 from sqlobod.report import tables
 from sqlobod.report.check import CheckResult
 from sqlobod.report.outcome import Outcome
@@ -33,6 +34,7 @@ from sqlobod.settings import (
     VERDICT_OPTIONS,
 )
 from sqlobod.sources import Source
+from sqlobod.storage.apart import refuse_views
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.store import RECORDED, Store
 
@@ -45,9 +47,9 @@ if TYPE_CHECKING:
 class Model:
     """A handle on a stored model. Each call connects anew, so it holds no lock between calls."""
 
-    def __init__(self, name: str, db: object, definition: Definition) -> None:
+    def __init__(self, name: str, db: object, definition: Definition, store: object = None) -> None:
         self.name = name
-        self._db, self.definition = db, definition
+        self._db, self._kept_in, self.definition = db, store, definition
 
     @property
     def outliers(self) -> "pd.DataFrame":
@@ -133,6 +135,7 @@ class Model:
 
         Beside it goes NAME_violations: one line for each row and rule that it breaks.
         """
+        refuse_views(self._kept_in)
         with self._store(writes=True) as store:
             store.lock()
             model = store.read()
@@ -176,7 +179,10 @@ class Model:
         """Write predict.sql and recount.sql, which run with no Python. Returns their paths."""
         from sqlobod import export
 
-        return export.write(out, export.sql_files(self._frozen(dialect, source, options)))
+        frozen = self._frozen(dialect, source, options)
+        if self._kept_in is not None and frozen.model.counted:
+            notice("The counts are in the store. Run recount.sql once first, which makes tables.")
+        return export.write(out, export.sql_files(frozen))
 
     def export_dbt(
         self, out: str | Path, dialect: str | None = None, source: str | None = None, **options: Any
@@ -211,7 +217,9 @@ class Model:
 
     @contextmanager
     def _store(self, writes: bool = False) -> Iterator[Store]:
-        with session(self._db, writes=writes) as database:
+        with session(
+            self._db if self._kept_in is None else self._kept_in, writes=writes
+        ) as database:
             yield Store(database, self.name)
 
     def _job(
@@ -222,14 +230,16 @@ class Model:
     ) -> AbstractContextManager[Job]:
         # The config file's `where` picks the training rows, which a check must not keep to.
         options = with_config(options, (*allowed, "exclude"), unread=["where"])
-        return open_job(self._db, self.name, source, options)
+        return open_job(self._db, self._kept_in, self.name, source, options)
 
     def _frozen(self, dialect: str | None, source: str | None, options: dict[str, Any]) -> "Frozen":
         from sqlobod.export import Frozen
 
         options = with_config(options, (*EXPORT_OPTIONS, "decisions"), unread=["where"])
+        if not dialect:
+            with session(self._db) as database:
+                dialect = database.dialect.name
         with self._store() as store:
-            dialect = dialect or store.database.dialect.name
             return Frozen(self.name, store.read(), dialect, source, options)
 
 

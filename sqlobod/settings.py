@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlobod.decision import Decision
 from sqlobod.errors import SqlobodError, unknown
+from sqlobod.link import Link
 
 Names = tuple[str, ...]
 
@@ -23,7 +24,7 @@ CLASSIC_OPTIONS = (
 # What can change once the counts are made, and what can differ from one source to the next.
 VERDICT_OPTIONS = ("sensitivity", *CLASSIC_OPTIONS, "local_cluster_exceptions", "per_combination")
 READING_OPTIONS = (
-    *("key", "where", "null", "encoding", "sheet"),
+    *("key", "where", "null", "encoding", "sheet", "references"),
     *("max_findings", "timeout", "max_bytes", "show_sql"),
 )
 # A refit chooses its combinations again when one of these changes.
@@ -36,7 +37,7 @@ FIT_ONLY, CHECK_ONLY = ("rediscover", "view"), ("fail_above", "history")
 # These are never stored.
 FLEETING_OPTIONS = ("config", "timeout", "max_bytes", "show_sql", *FIT_ONLY, *CHECK_ONLY)
 CHECK_OPTIONS = (*READING_OPTIONS, *DECISION_OPTIONS, *CHECK_ONLY)
-EXPORT_OPTIONS = ("config", "key", "where", "fail_above")
+EXPORT_OPTIONS = ("config", "key", "where", "references", "fail_above")
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,11 @@ GROUPS = Shape("groups", "a list of combinations, each of two or three different
 LOOSE_GROUPS = Shape("groups", "a list of columns and combinations", lambda v: _groups(v, 1))
 PER_COMBINATION = Shape("mapping", "a mapping from a combination to its options", _per_combination)
 DECISIONS = Shape("mapping", "a list of decisions", lambda given: tuple(map(Decision.of, given)))
+LINKS = Shape(
+    "links",
+    "a list of references, each like 'customer_id=customers.id' or with columns, parent and key",
+    lambda given: tuple(map(Link.of, [given] if isinstance(given, str) else given)),
+)
 FILE = Shape("file", "the path of a file", os.fspath)
 LIMIT = Shape("limit", "a number of rows, or a share such as '0.5%'", _limit)
 SHARE = _number(0, 1)
@@ -149,6 +155,9 @@ class Settings:
     always: tuple[Names, ...] = option((), GROUPS, "Check this combination, discovered or not.")
     ignore: tuple[Names, ...] = option(
         (), LOOSE_GROUPS, "Leave this column or combination out of discovery."
+    )
+    references: tuple[Link, ...] = option(
+        (), LINKS, "A column whose values must be in another table or file.", flag="reference"
     )
     without: Names = option((), KIND_NAMES, "A kind of rule to leave out, such as unique.")
     max_combinations: int = option(

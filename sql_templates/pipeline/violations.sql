@@ -1,5 +1,6 @@
 {# The table of violations: one line for each wrong cell, in words. It is made in DuckDB, so its
    texts, and the ids that come from them, are the same whatever engine found the rows. #}
+{% from "macros/findings.sql" import finding_id %}
 {% import "macros/readable.sql" as readable %}
 {% macro label(feature) -%}
     {%- if feature.binned %}COALESCE({{ feature.text }}, [{% for each in bin_labels(feature) %}{{ sql.string(each) }}, {% endfor %}][CAST({{ feature.observed_number }} AS INTEGER) + 1])
@@ -48,9 +49,6 @@ WITH worded AS (
 SELECT
     worded.*,
 {% if not is_ranked %}
-    {# Up to three pairs of a name and a label always stand as three. #}
-    left(md5(CAST(to_json(list_sort(list_resize(
-        list_transform(cause, lambda each: [lower(each.name), each.label]), greatest(len(cause), 3), [NULL, NULL]
-    ))) AS VARCHAR)), 10) AS finding_id
+    {{ finding_id() }} AS finding_id
 {% endif %}
 FROM worded

@@ -6,7 +6,7 @@ import click
 
 import sqlobod
 from sqlobod.cli.console import progress_bar, say
-from sqlobod.cli.options import db_option, model_db_option, name_option, settings_options
+from sqlobod.cli.options import home_of, model_db_option, name_option, settings_options
 from sqlobod.cli.report import Report, report_options
 from sqlobod.decision import VERDICTS
 from sqlobod.settings import CHECK_OPTIONS, EXPORT_OPTIONS, FIT_OPTIONS
@@ -19,6 +19,7 @@ from sqlobod.settings import CHECK_OPTIONS, EXPORT_OPTIONS, FIT_OPTIONS
 @settings_options(FIT_OPTIONS)
 def fit(source: str, db: str, name: str, **options: Any) -> None:
     """Learn a model of SOURCE, and store it as NAME_outliers and NAME_inliers."""
+    home_of(db, _store(options["store"], options))
     with progress_bar():
         model = sqlobod.fit(source, db, name, **options)
     say([*_described(model), f"Stored {name}_outliers and {name}_inliers."])
@@ -38,7 +39,7 @@ def check(source: str, db: str, name: str, **options: Any) -> int:
     """
     report = Report.take(options, source, db)
     with progress_bar():
-        result = sqlobod.load(name, db).check(source, **options)
+        result = _load(name, db, options).check(source, **options)
     report.deliver(result, db)
     return 0 if result.passed else 1 if result.rows_checked else 3
 
@@ -49,7 +50,7 @@ def check(source: str, db: str, name: str, **options: Any) -> int:
 @click.option("--reason", required=True, help="Why, for whoever reads the file later.")
 @click.option("--expires", metavar="YYYY-MM-DD", help="The last day on which it holds.")
 @click.option("--config", required=True, metavar="FILE", help="The file to record it in.")
-@db_option
+@model_db_option
 @click.option("--name", help="The model that found it, which then follows the decision at once.")
 @click.option("--source", help="Where it was found.  [default: the model's history, or its source]")
 @settings_options(("where", "null", "encoding", "sheet"))
@@ -73,26 +74,27 @@ def decide(**options: Any) -> None:
 @settings_options(EXPORT_OPTIONS)
 def export(target: str, db: str, name: str, **options: Any) -> None:
     """Write a stored model as plain SQL, or for dbt. Neither needs sqlobod to run."""
-    model = sqlobod.load(name, db)
-    paths = (model.export_sql if target == "sql" else model.export_dbt)(**options)
+    model = _load(name, db, options)
+    with progress_bar():
+        paths = (model.export_sql if target == "sql" else model.export_dbt)(**options)
     say(map(str, paths))
 
 
 @click.command("list")
 @model_db_option
-def list_models(db: str) -> None:
+def list_models(db: str, store: str | None) -> None:
     """List the models in a database."""
-    say(sqlobod.list_models(db))
+    say(sqlobod.list_models(home_of(db, store)))
 
 
 @click.command()
 @model_db_option
 @name_option
-def show(db: str, name: str) -> None:
+def show(db: str, store: str | None, name: str) -> None:
     """Show a stored model: its rules, its usual rate and its decisions."""
     from sqlobod.pipeline.decide import status
 
-    model = sqlobod.load(name, db)
+    model = sqlobod.load(name, home_of(db, store))
     say(_described(model))
     for decision in model.definition.decisions:
         say(
@@ -106,9 +108,23 @@ def show(db: str, name: str) -> None:
 @model_db_option
 @name_option
 @click.option("--views", is_flag=True, help="Drop only its two views.")
-def drop(db: str, name: str, views: bool) -> None:
+def drop(db: str, store: str | None, name: str, views: bool) -> None:
     """Drop a stored model, with its views and its history."""
-    say([f"Dropped {', '.join(sqlobod.drop(name, db, views)) or 'nothing'}."])
+    dropped = sqlobod.drop(name, home_of(db, store), views)
+    say([f"Dropped {', '.join(dropped) or 'nothing'}."])
+
+
+def _store(given: str | None, options: dict[str, Any]) -> object:
+    from sqlobod.config import store_of
+
+    return store_of(given, options["config"])
+
+
+def _load(name: str, db: str | None, options: dict[str, Any]) -> "sqlobod.Model":
+    """It takes `store` out of the options."""
+    store = _store(options.pop("store"), options)
+    home_of(db, store)
+    return sqlobod.load(name, db, store=store)
 
 
 def _described(model: "sqlobod.Model") -> list[str]:

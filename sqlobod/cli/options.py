@@ -16,13 +16,12 @@ from sqlobod.settings import Settings
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _db_option(required: bool = False) -> Callable[[Command], Command]:
+def db_option(command: Command) -> Command:
     url = click.option(
         "--db",
         metavar="URL",
         envvar="SQLOBOD_DB",
         show_envvar=True,
-        required=required,
         callback=_address,
         help="A SQLAlchemy URL, or the path of a DuckDB file.",
     )
@@ -37,7 +36,26 @@ def _db_option(required: bool = False) -> Callable[[Command], Command]:
         callback=_note_arguments,
         help="An argument for the driver of --db, such as private_key_file=key.p8.",
     )
-    return lambda command: url(arguments(command))
+    return url(arguments(command))
+
+
+def model_db_option(command: Command) -> Command:
+    """--db, and --store for a model that is not there."""
+    store = click.option(
+        "--store",
+        metavar="FILE|URL",
+        envvar="SQLOBOD_STORE",
+        show_envvar=True,
+        help="Where models are kept, if not in --db, which is then only read.",
+    )
+    return db_option(store(command))
+
+
+def home_of(db: str | None, store: object) -> object:
+    """The database that holds the models."""
+    if db is None and store is None:
+        raise click.UsageError("Missing option '--db', or '--store'.")
+    return store or db
 
 
 def _note_arguments(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> None:
@@ -59,7 +77,6 @@ def _address(context: click.Context, flag: click.Parameter, url: str | None) -> 
     return address
 
 
-db_option, model_db_option = _db_option(), _db_option(required=True)
 name_option = click.option(
     "--name", required=True, help="The model's name, which its tables start with: [SCHEMA.]NAME."
 )
@@ -105,6 +122,7 @@ _FORMS: dict[str, dict[str, Any]] = {
     "flag": {"is_flag": True, "default": None},
     "names": _repeated("COLUMN", list),
     "kinds": _repeated("KIND", list),
+    "links": _repeated("COLUMN=TABLE.KEY", list),
     "marks": _repeated("MARK", list),
     "name list": _repeated("A,B", lambda given: [name for each in given for name in _split(each)]),
     "groups": _repeated("A,B[,C]", lambda given: [_split(each) for each in given]),

@@ -15,6 +15,7 @@ from sqlobod.pipeline.label import Labeller, carried_keys, key_names
 from sqlobod.pipeline.observe import note
 from sqlobod.profiling import Feature
 from sqlobod.profiling.features import parts_of
+from sqlobod.rules.seam import Table
 from sqlobod.settings import Settings
 from sqlobod.sources import tables
 from sqlobod.storage.definition import Definition
@@ -55,7 +56,9 @@ class Frozen:
         settings = model.settings.updated(key=given.key or None, fail_above=given.fail_above)
         self.name, self.dialect, self.where = name, dialect(dialect_name), given.where
         features = list(map(_in_a_table, model.features))
-        self.model = replace(model, settings=settings, features=features)
+        settings = settings.updated(references=given.references or None)
+        model = replace(model, settings=settings, features=features)
+        self.model = model.with_tables(self._in_the_database)
         self.source = source or model.source
         refuse_password("an export", self.source, self.where, settings.where)
 
@@ -66,9 +69,7 @@ class Frozen:
                 "The model was fitted on a file or frame, or a query that it could not keep. "
                 "Give a table as source."
             )
-        if tables.is_query(self.source):
-            return self.dialect.render("sources/query", query=self.source.strip().rstrip(";"))
-        return self.dialect.quote(*tables.name_parts(self.source))
+        return self._relation(self.source)
 
     def count(self, steps: Steps, relation: str) -> str:
         """Count the training rows, in one pass. Gives the step that has the counts."""
@@ -132,6 +133,16 @@ class Frozen:
     def _labeller(self, groups: str) -> Labeller:
         key = [Column.of(name, "text") for name in self.model.settings.key]
         return Labeller(self.model, self.dialect, key, groups)
+
+    def _in_the_database(self, table: Table) -> Table:
+        """A parent that was a file is taken to be a table of that name."""
+        relation = self._relation(table.title if table.is_file else table.name)
+        return Table(table.name, tuple(map(_in_a_table, table.features)), relation)
+
+    def _relation(self, source: str) -> str:
+        if tables.is_query(source):
+            return self.dialect.render("sources/query", query=source.strip().rstrip(";"))
+        return self.dialect.quote(*tables.name_parts(source))
 
     def _rows(self, relation: str, where: str | None) -> str:
         rows = self.dialect.render("sources/filtered", relation=relation, where=where)

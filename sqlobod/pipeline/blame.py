@@ -16,6 +16,7 @@ ONE_CAUSE = 4.0  # that two broken rules have one cause, not two
 SPOILT = 1.5  # that a cell is wrong, for being in a column with twenty plain errors or more
 TIE = 0.05
 PROMISE = 0.9  # how sure a rule must be to name the right value
+MOST_APART = 10  # findings of a rule that gathers them: more would be a list of its values
 NOTABLE_GROUPS = 2500  # of each rule, to draw and to list
 
 BLAMED = (
@@ -116,6 +117,8 @@ def _worded(
         bin_labels=bin_labels,
         is_ranked=bool(suspects.ranked),
     )
+    if gathering := [test.rule for test in tests.all if test.rule.gathered]:
+        table = store.step("pipeline/gathered", lines=table, rules=gathering, most=MOST_APART)
     return Violations(
         store,
         table,

@@ -48,6 +48,8 @@ def status(model: Definition, decision: Decision) -> str:
         return f"is not used by the method {model.method}"
     if decision.expired:
         return f"expired on {decision.expires}"
+    if model.gathering(decision):
+        return HOLDS
     if not ruling(decision, model.features):
         return "names a column that is not read"
     return NO_ROWS if model.decided_rows.get(str(decision)) == 0 else HOLDS

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-from sqlobod.database import Workspace, session
+from sqlobod.database import Workspace
 from sqlobod.decision import folded
 from sqlobod.errors import SqlobodError
 from sqlobod.pipeline.label import Labeller, bound
 from sqlobod.settings import Settings
 from sqlobod.sources import Source, open_source
+from sqlobod.storage.apart import brought, sessions
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import GROUPS, INDEX
 from sqlobod.storage.store import Store
@@ -33,15 +34,21 @@ class Job:
     def labeller(self) -> Labeller:
         """For a query on the source."""
         database = self.rows.database
-        groups = self.store.groups() if database is self.store.database else self.groups
-        return Labeller(self.model, database.dialect, self.rows.key, groups)
+        labeller = partial(Labeller, self.model, database.dialect, self.rows.key)
+        if database is self.store.database:
+            return labeller(self.store.groups())
+        if database is self.workspace.database or not self.model.counted:
+            return labeller(self.groups)
+        return labeller(*brought(self.groups, self.workspace, database))
 
 
 @contextmanager
-def open_job(db: object, name: str, source: object, options: dict[str, Any]) -> Iterator[Job]:
+def open_job(
+    db: object, kept_in: object, name: str, source: object, options: dict[str, Any]
+) -> Iterator[Job]:
     """Open a source as the training rows were opened, but with none of them left out."""
-    with session(db, Settings().updated(**options)) as database:
-        store = Store(database, name)
+    with sessions(db, kept_in, Settings().updated(**options)) as (database, home):
+        store = Store(home, name)
         stored = store.read()
         settings = replace(stored.settings, where=None).updated(**options)
         model = replace(stored, settings=settings)
@@ -53,6 +60,7 @@ def open_job(db: object, name: str, source: object, options: dict[str, Any]) -> 
                     f"Model {name!r} has other decisions than these. "
                     "Its views and exports keep its own until the next fit."
                 )
+            rows.files += home.files()
             yield Job(store, bound(model, rows), rows, workspace)
 
 

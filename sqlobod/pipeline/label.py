@@ -10,6 +10,7 @@ from sqlobod.database.dialect import Dialect
 from sqlobod.errors import SqlobodError
 from sqlobod.pipeline.testing import Tests
 from sqlobod.profiling import Feature
+from sqlobod.rules.seam import Table
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 
@@ -20,6 +21,7 @@ class Labeller:
     dialect: Dialect
     key: Sequence[Column]
     groups: str  # what follows FROM to read the judged groups
+    literal_groups: str = ""  # their common table expression, where no table can hold them
 
     @cached_property
     def tests(self) -> Tests:
@@ -39,10 +41,11 @@ class Labeller:
     def query(self, rows: str, carried: dict[str, str], **options: Any) -> str:
         """pipeline/labels.sql. `carried` names more SQL over the rows, to keep."""
         tests = self.tests
+        observed = tests.observer.sql(rows, carried)
         defaults = {"details": False, "flagged_only": False, "order": ()}
         return self.dialect.render(
             "pipeline/labels",
-            observed=tests.observer.sql(rows, carried),
+            observed=",\n".join(filter(None, (self.literal_groups, observed))),
             tests=tests,
             stacked=tests.joins > self.dialect.sql.max_query_joins,
             groups=self.groups,
@@ -88,7 +91,14 @@ def key_kind(key: Column) -> Kind:
 def bound(model: Definition, source: Source) -> Definition:
     """The model, reading its columns from this source."""
     read = {feature.alias: rebound(feature, source) for feature in model.read}
-    return replace(model, features=[read.get(f.alias, f) for f in model.features])
+    model = replace(model, features=[read.get(f.alias, f) for f in model.features])
+    return model.with_tables(lambda table: _beside(table, source))
+
+
+def _beside(table: Table, source: Source) -> Table:
+    fitted = [feature.column for feature in table.features]
+    other = source.beside(table.name, [column.name for column in fitted], fitted)
+    return Table(table.name, tuple(rebound(f, other) for f in table.features), other.relation)
 
 
 def rebound(feature: Feature, source: Source) -> Feature:

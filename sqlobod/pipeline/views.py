@@ -22,7 +22,10 @@ def views_of(store: Store, model: Definition, given: str | None) -> Views:
     with open_source(given, database, replace(model.settings, where=None)) as (source, _):
         if not (name := lasting_name(source)):
             raise refusal
-    labeller = Labeller(bound(model, source), database.dialect, source.key, store.table("cells"))
+        model = bound(model, source)
+        if source.parents and not all(each.lasting for each in source.parents.opened.values()):
+            raise SqlobodError("A view cannot refer to a file. Load the parent as a table.")
+    labeller = Labeller(model, database.dialect, source.key, store.table("cells"))
     queries = {
         "predictions": labeller.predictions,
         "violations": lambda rows: broken_rules(labeller, rows),

@@ -159,6 +159,7 @@ class Outcome:
             usual_n=line["usual_n"] or 0,
             usual_range=(low, high) if low and high else None,
             named=tuple(line["named"]),
+            is_gathered=bool(rule.gathered and line["n"]),
         )
 
 

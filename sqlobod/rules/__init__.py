@@ -8,6 +8,7 @@ from sqlobod.rules.order import Order
 from sqlobod.rules.placeholder import Placeholder
 from sqlobod.rules.range import Range
 from sqlobod.rules.ranking import Ranking
+from sqlobod.rules.reference import Reference
 from sqlobod.rules.required import Required
 from sqlobod.rules.seam import Condition, Counted, Rule
 from sqlobod.rules.spelling import Garbled, Spelling
@@ -20,6 +21,7 @@ __all__ = ["KINDS", "Condition", "Counted", "Ranking", "Rule"]
 KINDS: tuple[type[Rule], ...] = (
     Unique,
     Copies,
+    Reference,
     Placeholder,
     Spelling,
     Garbled,

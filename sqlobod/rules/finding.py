@@ -54,6 +54,7 @@ class Finding:
     usual_n: int = 0
     usual_range: tuple[Seen, Seen] | None = None
     named: tuple[str, ...] = ()  # for a ranking: the columns to blame, the worst first
+    is_gathered: bool = False  # it stands for `n` findings, and `usual` is the commonest's value
 
     @property
     def shown(self) -> tuple[Seen, ...]:

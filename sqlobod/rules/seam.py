@@ -6,9 +6,10 @@ run the same text.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import PurePath
 from types import SimpleNamespace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -18,6 +19,7 @@ from sqlobod.profiling import Feature
 from sqlobod.rules.finding import Finding, percent, plural
 from sqlobod.rules.learning import Learning
 from sqlobod.settings import Names, Settings
+from sqlobod.sources import paths, tables
 
 
 class Observation(NamedTuple):
@@ -42,6 +44,28 @@ class Lookups(NamedTuple):
     context: str  # the usual group of its context
     value: str  # `value_n` and `home_n` of its target's value, in any context
     extents: Mapping[str, tuple[float, float]]  # the lowest and highest fitted number, by alias
+
+
+@dataclass(frozen=True)
+class Table:
+    """Another table than the source, which a rule joins in its macro `stage`."""
+
+    name: str  # a table or a file, named as a source is
+    features: tuple[Feature, ...]
+    relation: str  # what follows FROM. Each job and each export finds it anew
+
+    @property
+    def is_file(self) -> bool:
+        return paths.looks_like_path(self.name) and not tables.is_query(self.name)
+
+    @property
+    def title(self) -> str:
+        """Its bare name, which is the same in any folder or schema."""
+        if tables.is_query(self.name):
+            return "the query"
+        if self.is_file:
+            return paths.bare_name(PurePath(self.name))
+        return str(tables.name_parts(self.name)[-1])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,6 +137,19 @@ class Rule(ABC):
     def cut(self) -> float | None:
         """For a rule of a method with its own scale: the score above which a row is flagged."""
         return None
+
+    @property
+    def gathered(self) -> str | None:
+        """If its findings become one when they are many, the label that stands for their values."""
+        return None
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return ()
+
+    def with_tables(self, find: Callable[[Table], Table], settings: Settings) -> Self:
+        """The rule, reading each of its `tables` where `find` says."""
+        return self
 
     def observations(self, dialect: Dialect) -> dict[str, Observation]:
         """What its SQL reads of a row besides the features, by names that hold a `__`."""

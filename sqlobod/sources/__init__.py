@@ -3,11 +3,13 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from sqlobod.database import Column, Database, DuckDatabase, Workspace
 from sqlobod.settings import Settings
-from sqlobod.sources import files, frames, paths, tables
+from sqlobod.sources import files, frames, tables
+from sqlobod.sources.parents import Parents
 from sqlobod.sources.source import Source
 
 __all__ = ["Source", "open_source"]
@@ -19,8 +21,12 @@ def open_source(
 ) -> Iterator[tuple[Source, Workspace]]:
     """Open what the user named. `fitted` are a model's columns, to be read as it read them."""
     others = [*database.files(), *([Path(settings.config)] if settings.config else [])]
+    home = database
     with ExitStack() as stack:
-        if isinstance(given, str) and not _is_file(given, database):
+        if isinstance(given, Source):  # it is open already, and so are those beside it
+            source, database = replace(given, notices=[*given.notices], reads=0), given.database
+            workspace = stack.enter_context(Workspace(database))
+        elif isinstance(given, str) and not tables.is_file(given, database):
             opener = tables.open_query if tables.is_query(given) else tables.open_table
             source = opener(database, given, settings.where)
             workspace = stack.enter_context(Workspace(database))
@@ -39,16 +45,5 @@ def open_source(
         source.files = [file.absolute() for file in (*source.files, *others)]
         numbered = [source.row_number] if source.row_number else []
         source.key = [source.column(name) for name in settings.key] or numbered
+        source.parents = Parents(source, home, workspace, settings, dict(source.siblings))
         yield source, workspace
-
-
-def _is_file(text: str, database: Database) -> bool:
-    """Whether the text is meant as a file or glob, which need not exist."""
-    like_a_path = paths.looks_like_path(text)
-    if like_a_path and os.path.isfile(text):
-        return True
-    if tables.is_query(text) or not (like_a_path or os.path.exists(text)):
-        return False
-    # `exports.json` may be the table `json` in the schema `exports`.
-    parts = tables.name_parts(text)
-    return not (parts and database.exists(*parts))

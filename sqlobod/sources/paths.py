@@ -2,7 +2,7 @@
 
 import glob
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sqlobod.errors import SqlobodError, unknown
 
@@ -17,13 +17,19 @@ FORMATS = {
 _TABLE_LOGS = {"_delta_log": "Delta", "metadata/*.metadata.json": "Iceberg", ".hoodie": "Hudi"}
 
 
-def compression_of(path: Path) -> str | None:
+def compression_of(path: PurePath) -> str | None:
     return path.suffix.lower() if path.suffix.lower() in COMPRESSIONS else None
 
 
-def format_of(path: Path) -> str | None:
+def format_of(path: PurePath) -> str | None:
     plain = path.with_suffix("") if compression_of(path) else path
     return FORMATS.get(plain.suffix.lower())
+
+
+def bare_name(path: PurePath) -> str:
+    """A file's name without the endings of its format: orders, for shop/orders.csv.gz."""
+    plain = path.with_suffix("") if compression_of(path) else path
+    return plain.stem if format_of(plain) else plain.name
 
 
 def looks_like_path(text: str) -> bool:

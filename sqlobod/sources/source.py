@@ -1,11 +1,15 @@
 """The rows that a job reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlobod.database import Column, Database, Workspace
 from sqlobod.errors import SqlobodError, unknown
+
+if TYPE_CHECKING:
+    from sqlobod.sources.parents import Parents
 
 
 @dataclass
@@ -24,6 +28,8 @@ class Source:
     files: list[Path] = field(default_factory=list)  # all that the job reads, and may not replace
     reads: int = 0
     copies: dict[str, str] = field(default_factory=dict)  # in the job's workspace, by relation
+    siblings: Mapping[str, "Source"] = field(default_factory=dict)  # files that are open beside it
+    parents: "Parents | None" = None
 
     def read(self) -> str:
         """What follows FROM in a query on the source. Templates call it once for each pass."""
@@ -41,6 +47,11 @@ class Source:
             with self.database.tuned(workspace.untuned):
                 copy = workspace.land("settled", self.database, query, {}, at=workspace.home)
             self.copies[self.relation] = copy
+
+    def beside(self, name: str, key: Sequence[str], fitted: Sequence[Column] = ()) -> "Source":
+        """Another table or file, whose `key` a query on this one can join."""
+        assert self.parents, "open_source gives it"
+        return self.parents.open(name, key, fitted)
 
     def column(self, name: str) -> Column:
         """The column of that name, or else the one that differs only in case and outer spaces."""

@@ -1,10 +1,12 @@
 """A table, a view or a SELECT in the database."""
 
+import os
 import re
 
 from sqlobod.database import Database
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.names import Quoted
+from sqlobod.sources import paths
 from sqlobod.sources.source import Source, filtered
 
 _COMMENTS = r"(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+"
@@ -14,6 +16,18 @@ _NAME_PART = re.compile(r'"((?:[^"]|"")+)"|`([^`]+)`|\[((?:[^]]|]])+)](?=\.|$)|(
 
 def is_query(text: str) -> bool:
     return bool(_QUERY.match(text))
+
+
+def is_file(text: str, database: Database) -> bool:
+    """Whether the text is meant as a file or glob, which need not exist."""
+    like_a_path = paths.looks_like_path(text)
+    if like_a_path and os.path.isfile(text):
+        return True
+    if is_query(text) or not (like_a_path or os.path.exists(text)):
+        return False
+    # `exports.json` may be the table `json` in the schema `exports`.
+    parts = name_parts(text)
+    return not (parts and database.exists(*parts))
 
 
 def open_query(database: Database, query: str, where: str | None) -> Source:

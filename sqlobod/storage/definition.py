@@ -1,14 +1,16 @@
 """All that a fitted model knows, apart from its table of judged groups."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from zlib import crc32
 
-from sqlobod.decision import Decision
+from sqlobod.decision import Decision, folded
 from sqlobod.profiling import Feature, Skipped
 from sqlobod.rules import Condition, Counted, Ranking, Rule
 from sqlobod.rules.decided import Decided, Ruling, ruling
+from sqlobod.rules.seam import Table
 from sqlobod.settings import Names, Settings
 
 DRIFT = 2  # new loads may be this many times as odd as the training rows, and still be usual
@@ -53,14 +55,28 @@ class Definition:
         """The decisions that hold today."""
         if self.ranking:
             return []
-        unexpired = (decision for decision in self.decisions if not decision.expired)
+        unexpired = (d for d in self.decisions if not d.expired and not self.gathering(d))
         return list(filter(None, (ruling(decision, self.features) for decision in unexpired)))
 
     @cached_property
     def rules(self) -> list[Rule]:
         """All that rows are tested by."""
-        learnt = [rule for rule in self.learnt if not rule.skipped]
+        accepted = (d for d in self.decisions if d.verdict == "accepted" and not d.expired)
+        waived = {rule.id for decision in accepted if (rule := self.gathering(decision))}
+        learnt = [rule for rule in self.learnt if not rule.skipped and rule.id not in waived]
         return [*learnt, *Decided.of(self.rulings, first_id=len(self.learnt))]
+
+    def gathering(self, decision: Decision) -> Rule | None:
+        """The rule whose findings, gathered into one, the decision is about."""
+        gathering = (rule for rule in self.learnt if rule.gathered)
+        cells = ((r, dict.fromkeys(map(folded, r.columns), r.gathered)) for r in gathering)
+        return next((rule for rule, cell in cells if cell == decision.cell), None)
+
+    def with_tables(self, find: Callable[[Table], Table]) -> "Definition":
+        """The model, with the other tables that its rules read where `find` says."""
+        used = {rule.id for rule in self.rules}
+        rules = [r.with_tables(find, self.settings) if r.id in used else r for r in self.learnt]
+        return replace(self, learnt=rules)
 
     @property
     def counted(self) -> list[Counted]:

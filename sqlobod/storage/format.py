@@ -32,6 +32,7 @@ def to_json(model: Definition) -> str:
     options["per_combination"] = [
         {"columns": columns, **own} for columns, own in (options["per_combination"] or {}).items()
     ]
+    options["references"] = list(map(vars, model.settings.references))
     options["decisions"] = list(map(vars, model.decisions))
     return json.dumps(data | {"settings": options}, default=str)
 
