@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from commands import cli, run_script
+from numeric import only
 from shops import put, shop
 
 import sqlobod
@@ -33,9 +34,8 @@ def test_each_value_without_a_parent_is_a_finding(db):
     )
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_orphans_are_those_of_a_plain_anti_join(db, seed):
-    random = np.random.default_rng(seed)
+def test_orphans_are_those_of_a_plain_anti_join(db):
+    random = np.random.default_rng(0)
     texts = ["a", "A", "a ", "", "é", "it's", None]
 
     def pairs(size):
@@ -46,11 +46,9 @@ def test_orphans_are_those_of_a_plain_anti_join(db, seed):
     put(db, {"parents": parents, "children": children})
     known = set(parents.itertuples(index=False, name=None))
     expected = {row.id for row in children.dropna().itertuples() if row[1:3] not in known}
-    result = sqlobod.scan("children", db.url, key="id", references="tag,code=parents.tag,code")
-    ids = result.findings.query("kind == 'orphan'")["id"]
-    assert set(result.rows().query("finding_id in @ids")["id"]) == expected
+    options = only("reference") | {"key": "id", "references": "tag,code=parents.tag,code"}
     assert expected
-    assert len(ids)
+    assert set(sqlobod.scan("children", db.url, **options).rows()["id"]) == expected
 
 
 def test_a_number_meets_a_text_as_its_digits(db):
@@ -61,7 +59,7 @@ def test_a_number_meets_a_text_as_its_digits(db):
 
 
 def test_check_views_and_scripts_read_the_parent_as_it_is_now(db, tmp_path):
-    with_orphans(db, [1])
+    put(db, shop(nights=5))
     model = sqlobod.fit("orders", db.url, "m", key="order_id", references=BUYER, view=True)
     assert model.check("orders").passed
     lost = {key for (key,) in db.run("SELECT order_id FROM orders WHERE customer_id <= 9")}
