@@ -8,7 +8,7 @@
 
 {% macro judge(rules, described) %}
 WITH {{ sql.literal_table("wrong", {
-    "wrong_id": "integer", "wrong_text": "text", "right_text": "text", "wrong_score": "float",
+    "wrong_id": "integer", "wrong_text": "text", "right_text": "text", "wrong_score": "float", "right_sureness": "float",
 }, rules[0].wrong_rows(rules)) }},
 
 rights AS (SELECT rule_id AS right_id, value_text AS known_text, n AS right_n FROM {{ described }} AS described)
@@ -16,7 +16,7 @@ rights AS (SELECT rule_id AS right_id, value_text AS known_text, n AS right_n FR
 SELECT
 {{ groups.judged(
     total="SUM(n) OVER (PARTITION BY rule_id)", is_usual=0, usual_text="right_text",
-    usual_n="COALESCE(right_n, 0)", score="COALESCE(wrong_score, 0)",
+    usual_n="COALESCE(right_n, 0)", sureness="right_sureness", score="COALESCE(wrong_score, 0)",
 ) }}
 FROM {{ described }} AS described
 LEFT JOIN wrong ON wrong_id = rule_id AND wrong_text = value_text
@@ -41,4 +41,4 @@ LEFT JOIN rights ON right_id = rule_id AND known_text = right_text
     {%- endif %} END
 {%- endmacro %}
 {% macro expected_number(rule, feature, at) %}{% endmacro %}
-{% macro sureness(rule, feature, at) %}{{ sql.literal(rule.sureness) }}{% endmacro %}
+{% macro sureness(rule, feature, at) %}COALESCE({{ at.own }}.sureness, {{ sql.literal(rule.sureness) }}){% endmacro %}

@@ -15,7 +15,9 @@ from sqlobod.rules.format.shapes import (
     any_numbers,
     anywhere,
     exact,
+    short_numbers,
     whole,
+    with_short_numbers,
 )
 from sqlobod.rules.texts import Pattern
 
@@ -50,6 +52,7 @@ ONE_WAY = 0.1  # of the rows: unless it is so common that it is the column's way
 NUMBERS = (DIGIT, "-9", "9a9", "9a-9")  # with any_numbers: 1.5, -2, 1e3 and 1e-3
 _CODE_NUMBER = re.compile(r"(?<![\d.,])(0\d|\d{5})")  # a quantity is short and has no leading zero
 _AMOUNT = re.compile("[^.,]*9(,999)*[.,]9+[^.,9]*")
+_DATELIKE = re.compile("9[-/]9[-/]9999|(9{4,}[-/])+9([-/]9)?")
 _BOUND = re.compile(r"[<>≤≥]=? ?[\d.,]+|[\d.,]+ ?\+")  # as in <0.5 or 65+
 _AT, _DIGITS, _LETTERS = anywhere("@"), anywhere(DIGIT), anywhere(CAPITAL, LETTER)
 _CAPITALS, _SMALL_LETTERS = anywhere(CAPITAL * 2), anywhere(LETTER * 2)
@@ -69,12 +72,13 @@ def choose(counts: Counts) -> Choice | None:
     rows = sum(counts.values())
     if rows < FEWEST_ROWS:
         return None
-    choice = None
-    if sum(n for _, n in Counter(counts).most_common(FEW_VALUES - 1)) < MOST_ROWS * rows:
-        is_address = _rows(counts, _AT) >= MOST_ROWS * rows
-        choice = (
-            Choice("has an @", _AT) if is_address else _by_shape(counts) or _in_capitals(counts)
-        )
+    choice: Choice | None = None
+    commonest = Counter(counts).most_common(FEW_VALUES - 1)
+    is_varied = sum(n for _, n in commonest) < MOST_ROWS * rows
+    if is_varied and _rows(counts, _AT) >= MOST_ROWS * rows:
+        choice = Choice("has an @", _AT)
+    elif is_varied or _DATELIKE.fullmatch(short_numbers(exact(commonest[0][0]))):
+        choice = _by_shape(counts) or _in_capitals(counts)
     if not (choice := choice or _in_words(counts)):
         return None
     misfits = _misfits({t: n for t, n in counts.items() if n >= FEWEST_REPEATS}, choice.pattern)
@@ -106,6 +110,9 @@ def _by_shape(counts: Counts) -> Choice | None:
 
     if (found := formats(str)) and _is_fixed(found, (t for t in counts if shapes[t] in found)):
         return Choice(_looks_like(found), whole(found))
+    if len(found := formats(short_numbers)) == 1 and _DATELIKE.fullmatch(found[0]):
+        lengths = with_short_numbers(found[0])
+        return Choice(_looks_like([lengths[0], lengths[-1]]), whole(lengths))
     if (found := formats(any_numbers)) and all(DIGIT in shape for shape in found):
         if set(found) <= set(NUMBERS):
             return Choice("is a number", whole(NUMBERS, any_numbers=True))

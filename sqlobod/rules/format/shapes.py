@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, product
 
 from sqlobod.rules.texts import Pattern
 
@@ -15,6 +15,7 @@ _SYMBOLS = str.maketrans(
 )
 _LETTERS = re.compile(_CLASSES[LETTER])
 _NUMBER = "[0-9]+([.,][0-9]+)*"
+_SHORT_NUMBER = "(?<!9)99?(?!9)"
 
 
 def exact(text: str) -> str:
@@ -25,6 +26,18 @@ def exact(text: str) -> str:
 def any_numbers(shape: str) -> str:
     """An exact shape with one 9 for each number: '1,250.5 kg' is 9 aa."""
     return re.sub(_NUMBER, DIGIT, shape)
+
+
+def short_numbers(shape: str) -> str:
+    """An exact shape with one 9 for one or two digits, as suits 1/5/2024 and 12/31/2024."""
+    return re.sub(_SHORT_NUMBER, DIGIT, shape)
+
+
+def with_short_numbers(shape: str) -> list[str]:
+    """The exact shapes that `short_numbers` makes this one of."""
+    first, *others = re.split(_SHORT_NUMBER, shape)
+    ways = product(*([DIGIT + other, DIGIT * 2 + other] for other in others))
+    return [first + "".join(way) for way in ways]
 
 
 def any_characters(shape: str) -> str:

@@ -37,6 +37,9 @@ def placeholder_texts(counts: Mapping[str, int], rows: int, among_numbers: bool)
         return sum(bool(re.search(regex, text)) for text in some) / len(some)
 
     of_marks, of_codes = share(r"^\W+$") > ALIKE_SHARE, share(r"^[^\W\d]{1,3}$") > ALIKE_SHARE
+    of_marks |= any(
+        n > MOST_SHARE * rows for t, n in counts.items() if re.fullmatch(r"[^\w\s]+", t)
+    )
     of_words = share(r"^[^\d@]*$") > ALIKE_SHARE
     of_categories = not among_numbers and len(real) <= FEW_CATEGORIES
 
@@ -51,8 +54,12 @@ def placeholder_texts(counts: Mapping[str, int], rows: int, among_numbers: bool)
             return True
         if re.fullmatch(_SHORT, text):
             return not of_codes
-        if re.fullmatch(_FILLER, text) and any(other.startswith(text[:-2]) for other in real):
-            return False  # the first or last of a series
+        if re.fullmatch(_FILLER, text) and any(_is_next_to(text, other) for other in real):
+            return False  # the first or last of a series, as midnight is
         return not of_words
 
     return sorted(text for text in suspects if stands_apart(text.strip(), counts.get(text, 0)))
+
+
+def _is_next_to(text: str, other: str) -> bool:
+    return len(text) == len(other) and sum(map(str.__ne__, text, other)) <= 1

@@ -32,6 +32,8 @@ ALONE_SHARE = 0.1  # if more of the sampled rows have a value to themselves, it 
 MOST_USUAL = 200  # values are written into the SQL, to know them in another case or spacing
 FEWEST_USUAL = 3  # rows of such a value
 SURE_OF_SLIP = 0.96  # the score of a certain slip; it is still a guess at what was meant
+FREE_SHARE = 0.5  # of the rows have a value to themselves, in free text
+FREE_WEIGHT = 0.75  # on the scores there, since nobody means to write it one way
 SURENESS = 0.95  # that a spelling which is named is the right one
 
 
@@ -89,7 +91,11 @@ class Spelling(Counted):
 
     @staticmethod
     def wrong_rows(rules: Sequence["Spelling"]) -> list[tuple[Any, ...]]:
-        return [(rule.id, text, *slip) for rule in rules for text, slip in rule.wrong.items()]
+        return [
+            (rule.id, text, slip.like, slip.score, SURENESS * slip.is_sure)
+            for rule in rules
+            for text, slip in rule.wrong.items()
+        ]
 
     def claim(self) -> str:
         return f"each {self.target.name} is written one way"
@@ -101,9 +107,7 @@ class Spelling(Counted):
         if finding.usual_n and finding.usual:
             fitted = " fitted" * finding.new_data
             return f"{start}; {finding.usual_n:,}{fitted} {have(finding.usual_n)} {finding.usual}."
-        if finding.expected:
-            return f"{start}, which is usually written {finding.expected}."
-        return f"{start}, which is nearly the same as a commoner value."
+        return f"{start}, which is usually written {finding.expected or 'another way'}."
 
 
 def misspellings(counts: Mapping[str, int]) -> dict[str, Slip]:
@@ -115,12 +119,18 @@ def misspellings(counts: Mapping[str, int]) -> dict[str, Slip]:
         for text, n in short.items():
             if (right := wrong[text].right if text in wrong else text) is not None:
                 mended[right] += n
-        found = {text: Slip(slip.right, most * slip.score) for text, slip in find(mended).items()}
+        found = {
+            text: slip._replace(score=most * slip.score) for text, slip in find(mended).items()
+        }
         for text, slip in wrong.items():
-            if slip.right in found:
-                wrong[text] = slip._replace(right=found[slip.right].right)
+            if slip.right in found and found[slip.right].is_sure:
+                wrong[text] = slip._replace(like=found[slip.right].like)
         wrong |= {text: slip for text, slip in found.items() if text in counts}
-    return {text: Slip(wrong[text].right, round(wrong[text].score, 4)) for text in sorted(wrong)}
+    is_free = sum(n == 1 for n in counts.values()) > FREE_SHARE * sum(counts.values())
+    return {
+        text: slip._replace(score=round(slip.score * (FREE_WEIGHT if is_free else 1), 4))
+        for text, slip in sorted(wrong.items())
+    }
 
 
 def _mended_codes(variable: Variable, wrong: Mapping[str, Slip]) -> Integers:

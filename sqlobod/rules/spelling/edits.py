@@ -39,7 +39,7 @@ class Edit(NamedTuple):
 
 def parts(text: str) -> list[Part]:
     """Those in which an edit of this text can fall."""
-    return [Part.PATTERN, *map(_part, WORD.findall(text))]
+    return [Part.PATTERN, *map(part_of, WORD.findall(text))]
 
 
 def edit(usual: str, rare: str) -> Edit:
@@ -58,7 +58,7 @@ def edit(usual: str, rare: str) -> Edit:
     word = _words(usual).get(at - 1 if extends else at)
     if word is None:
         return Edit(_part_between_words(usual, at, typed, change), change, 1, ways)
-    part, last = _part(word[0]), at >= word.end() - (change is not Change.ADD)
+    part, last = part_of(word[0]), at >= word.end() - (change is not Change.ADD)
     if change is Change.SWAP and last:
         part = Part.PATTERN if len(usual) > 3 else Part.LETTER
     elif typed.islower() and word[0].isupper() and part is not Part.LETTER:
@@ -76,7 +76,7 @@ def _ways(typed: str, doubles: bool) -> float:
     return 1 if not typed else DIGIT_KEYS if typed.isdigit() else LETTER_KEYS
 
 
-def _part(word: str) -> Part:
+def part_of(word: str) -> Part:
     return Part.NUMBER if word.isdigit() else Part(min(len(word) // 2 + 1, Part.LONG_WORD))
 
 

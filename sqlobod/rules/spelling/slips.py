@@ -6,13 +6,14 @@ and as they lie that near each other. Each of these figures depends on which val
 they are worked out in turns.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from sqlobod.rules.spelling.edits import Change, Part, parts
+from sqlobod.rules.spelling.edits import WORD, Change, Part, part_of, parts
 from sqlobod.rules.spelling.neighbours import (
     COMMONER,
     PEERS,
@@ -26,7 +27,7 @@ from sqlobod.rules.spelling.neighbours import (
 
 TURNS = 8
 SURE = 0.88  # that a value is a slip, to report it
-SURE_SOURCE = 0.9  # that it is a slip of one value and no other, to name that one
+SURE_SOURCE = 0.93  # that it is a slip of one value and no other, to name that one
 
 # How many real values lie one edit from a real value, until the column shows otherwise.
 CHANCE = np.array([
@@ -50,12 +51,20 @@ HABIT_SHARE = 0.5  # of wrong spellings, where a column has few
 FEW_HABITS = 16
 HABIT_COMMONER = 10  # times as common as a habit, the right spelling is at least
 
+FEWEST_SYSTEMATIC = 5  # values with the same change of a code, and
+SYSTEMATIC_SHARE = 0.25  # their share of the column's slips
+
 TINY = 1e-300
 
 
 class Slip(NamedTuple):
-    right: str | None  # None if it lies between two values
+    like: str | None  # the value that it resembles
     score: float
+    is_sure: bool = True  # that this is the right value
+
+    @property
+    def right(self) -> str | None:
+        return self.like if self.is_sure else None
 
 
 def slips(counts: Mapping[str, int]) -> dict[str, Slip]:
@@ -68,13 +77,25 @@ def slips(counts: Mapping[str, int]) -> dict[str, Slip]:
     slipped = mixture.first_guess()
     for _ in range(TURNS):
         slipped = mixture.next_guess(slipped)
-    shares = mixture.shares(1 - slipped)
-    named = shares >= SURE_SOURCE
-    source = dict(zip(pairs.rare[named].tolist(), pairs.usual[named].tolist(), strict=True))
-    return {
-        texts[place]: Slip(texts[source[place]] if place in source else None, float(slipped[place]))
-        for place in np.flatnonzero(slipped >= SURE).tolist()
-    }
+    shares, found = mixture.shares(1 - slipped), {}
+    reported = np.flatnonzero(slipped[pairs.rare] >= SURE)
+    for pair in reported[np.argsort(shares[reported], kind="stable")]:  # the likeliest source last
+        score = float(slipped[pairs.rare[pair]])
+        is_sure = bool(score * shares[pair] >= SURE_SOURCE)
+        found[texts[pairs.rare[pair]]] = Slip(texts[pairs.usual[pair]], score, is_sure)
+    return _unsystematic(found)
+
+
+def _unsystematic(found: dict[str, Slip]) -> dict[str, Slip]:
+    """Slips vary. One code in place of another, in value after value, is meant."""
+    alike = defaultdict(list)
+    for text, slip in found.items():
+        changed = set(WORD.findall(text)) ^ set(WORD.findall(slip.like or ""))
+        if len(changed) == 2 and max(map(part_of, changed)) <= Part.CODE:
+            alike[frozenset(changed)].append(text)
+    least = max(FEWEST_SYSTEMATIC, SYSTEMATIC_SHARE * len(found))
+    meant = {text for texts in alike.values() if len(texts) >= least for text in texts}
+    return {text: slip for text, slip in found.items() if text not in meant}
 
 
 class _Mixture:

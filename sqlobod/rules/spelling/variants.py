@@ -48,14 +48,16 @@ def case_counts(counts: Mapping[str, int]) -> bool:
 
 def _rarer(ways: Mapping[str, int], hardly_repeat: bool) -> dict[str, Slip]:
     # Spaces at the ends are never meant, however common they are.
-    usual = min(ways, key=lambda text: (text != text.strip(), -ways[text], text))
+    usual, second, *_ = sorted(ways, key=lambda text: (text != text.strip(), -ways[text], text))
     found = {}
-    for text, n in ways.items():
-        commoner, is_padded = ways[usual] / n, text != usual and text.strip() == usual
-        if is_padded or commoner >= TITLE_COMMONER or (commoner > 1 and not hardly_repeat):
+    for text in ways.keys() - {usual}:
+        commoner, is_padded = ways[usual] / ways[text], text.strip() == usual
+        if is_padded or commoner >= (TITLE_COMMONER if hardly_repeat else 1):
             most = SURE_OF_FORM if _unspaced(text) == _unspaced(usual) else SURE_OF_MARKS
             score = most - (most - LEAST_SURE) / max(commoner, 1)
-            found[text] = Slip(usual if is_padded or commoner >= NAMED_COMMONER else None, score)
+            found[text] = Slip(usual, score, is_padded or commoner >= NAMED_COMMONER)
+    if second in found and ways[second] == ways[usual] and not found[second].is_sure:
+        found[usual] = found[second]._replace(like=second)  # either may be the wrong one
     return found
 
 
