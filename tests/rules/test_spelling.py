@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from one_column import checked, found, mistyped, scan, words
 
-from sqlobod.rules.spelling import misspellings
+from sqlobod.rules.spelling.wrong import misspellings
 
 CITIES = {"Lyon": 300, "Paris": 300, "Besançon": 200, "Saint-Malo": 100, "Москва": 100}
 

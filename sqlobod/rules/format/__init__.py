@@ -9,7 +9,7 @@ import numpy as np
 from sqlobod.database import Kind
 from sqlobod.profiling import Feature
 from sqlobod.rules.finding import Finding, percent
-from sqlobod.rules.format.choice import NUMBERS, Choice, beside_numbers, choose
+from sqlobod.rules.format.choice import Choice, beside_numbers, choose
 from sqlobod.rules.learning import Learning
 from sqlobod.rules.placeholder import words_for_missing
 from sqlobod.rules.seam import Condition
@@ -76,6 +76,4 @@ def _of_numbers(learning: Learning, feature: Feature) -> Choice | None:
     texts = text_counts(variable, MOST_VALUES if len(variable.words) > MOST_VALUES else None)
     if not numbers or not (column.typed_as or texts):
         return None
-    too_long = NUMBERS if column.kind in (Kind.BIG, Kind.DECIMAL) else ()  # for a double
-    says = "is a date or time" if column.kind.temporal else "is a number"
-    return beside_numbers(says, texts, numbers, too_long)
+    return beside_numbers(column, texts, numbers)

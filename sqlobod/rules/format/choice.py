@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from sqlobod.database import Column, Kind
 from sqlobod.rules.finding import listed
 from sqlobod.rules.format.shapes import (
     CAPITAL,
@@ -18,6 +19,7 @@ from sqlobod.rules.format.shapes import (
     short_numbers,
     whole,
     with_short_numbers,
+    wording,
 )
 from sqlobod.rules.texts import Pattern
 
@@ -53,6 +55,7 @@ NUMBERS = (DIGIT, "-9", "9a9", "9a-9")  # with any_numbers: 1.5, -2, 1e3 and 1e-
 _CODE_NUMBER = re.compile(r"(?<![\d.,])(0\d|\d{5})")  # a quantity is short and has no leading zero
 _AMOUNT = re.compile("[^.,]*9(,999)*[.,]9+[^.,9]*")
 _DATELIKE = re.compile("9[-/]9[-/]9999|(9{4,}[-/])+9([-/]9)?")
+_WORD = re.compile("[Aa]{4}")
 _BOUND = re.compile(r"[<>≤≥]=? ?[\d.,]+|[\d.,]+ ?\+")  # as in <0.5 or 65+
 _AT, _DIGITS, _LETTERS = anywhere("@"), anywhere(DIGIT), anywhere(CAPITAL, LETTER)
 _CAPITALS, _SMALL_LETTERS = anywhere(CAPITAL * 2), anywhere(LETTER * 2)
@@ -85,17 +88,20 @@ def choose(counts: Counts) -> Choice | None:
     fitting = [n for text, n in counts.items() if text not in misfits]
     if choice.only_if:
         misfits = {text: n for text, n in misfits.items() if choice.only_if.fits(text)}
-    return choice._replace(meant=tuple(sorted(_meant(misfits, fitting))))
+    return choice._replace(meant=tuple(sorted({*choice.meant, *_meant(misfits, fitting)})))
 
 
-def beside_numbers(says: str, texts: Counts, numbers: list[int], also: Sequence[str]) -> Choice:
-    """The texts that are right among numbers or dates with these counts. `also` has shapes."""
+def beside_numbers(column: Column, texts: Counts, numbers: list[int]) -> Choice:
+    """The texts that are right among numbers or dates with these counts."""
     shape_rows = _shape_rows(texts, {text: any_numbers(exact(text[:LONGEST])) for text in texts})
-    with_digits = {shape: n for shape, n in shape_rows.items() if DIGIT in shape}
+    own = exact(column.written(DIGIT)) if column.unit else None  # '9 kh' among '9 kg' is no format
+    with_digits = {shape: n for shape, n in shape_rows.items() if DIGIT in shape and shape != own}
+    also = NUMBERS if column.kind in (Kind.BIG, Kind.DECIMAL) else ()  # too long for a double
     second = _accepted(with_digits, sum(numbers) + sum(texts.values()))
     pattern = whole([*second, *also], any_numbers=True) if second or also else None
     misfits = _misfits({t: n for t, n in texts.items() if n >= FEWEST_REPEATS}, pattern)
     meant = {*_meant(misfits, numbers), *filter(_BOUND.fullmatch, misfits)}
+    says = "is a date or time" if column.kind.temporal else "is a number"
     says += f", or {_looks_like(second)}" if second else ""
     return Choice(says, pattern, meant=tuple(sorted(meant)))
 
@@ -114,6 +120,8 @@ def _by_shape(counts: Counts) -> Choice | None:
         lengths = with_short_numbers(found[0])
         return Choice(_looks_like([lengths[0], lengths[-1]]), whole(lengths))
     if (found := formats(any_numbers)) and all(DIGIT in shape for shape in found):
+        if len(found) == 1 and _WORD.search(found[0]) and (choice := _by_wording(counts)):
+            return choice
         if set(found) <= set(NUMBERS):
             return Choice("is a number", whole(NUMBERS, any_numbers=True))
         return Choice(
@@ -123,6 +131,17 @@ def _by_shape(counts: Counts) -> Choice | None:
     if len(found) == 1 and found[0].count(EITHER) >= SHORTEST_CODE:
         return Choice(_looks_like(found), whole(found))
     return None
+
+
+def _by_wording(counts: Counts) -> Choice | None:
+    """As in '12 patients'."""
+    worded = _shape_rows(counts, {text: any_numbers(text) for text in counts})
+    if len(found := _formats(worded, sum(counts.values()))) != 1:
+        return None
+    singular = (text for text in counts if re.fullmatch(r"1 [^\d]+", text))
+    pattern = wording(found[0])
+    meant = tuple(text for text in singular if len(text) != len(found[0]))
+    return Choice(f"{_looks_like(found)}, where 9 is any number", pattern, meant=meant)
 
 
 # Words have no shape. A style is weak, so it is a rule only where a few rows depart from it.

@@ -24,7 +24,7 @@ def exact(text: str) -> str:
 
 
 def any_numbers(shape: str) -> str:
-    """An exact shape with one 9 for each number: '1,250.5 kg' is 9 aa."""
+    """A text or an exact shape with one 9 for each number: '1,250.5 kg' is '9 kg'."""
     return re.sub(_NUMBER, DIGIT, shape)
 
 
@@ -51,6 +51,12 @@ def whole(shapes: Sequence[str], any_numbers: bool = False) -> Pattern:
     return Pattern(f"^({either})$", tuple(map(_glob, shapes)), any_numbers)
 
 
+def wording(shape: str) -> Pattern:
+    """For a text that has these very letters, and any number for each 9."""
+    glob = "".join(f"[{each}]" if each in "*?[" else each for each in shape)
+    return Pattern(f"^{_NUMBER.join(map(_escaped, shape.split(DIGIT)))}$", (glob,), True)
+
+
 def anywhere(*shapes: str) -> Pattern:
     """For texts with a part of one of these shapes."""
     either = "|".join(_regex(shape, False) for shape in shapes)
@@ -61,10 +67,14 @@ def _regex(shape: str, any_numbers: bool) -> str:
     classes = _CLASSES | {DIGIT: _NUMBER} if any_numbers else _CLASSES
     runs = ((symbol, len(list(run))) for symbol, run in groupby(shape))
     return "".join(
-        classes.get(symbol, "\\" * (symbol in r"\.^$*+?()[]{}|") + symbol)
-        + (f"{{{times}}}" if times > 1 else "")
+        classes.get(symbol, _escaped(symbol)) + (f"{{{times}}}" if times > 1 else "")
         for symbol, times in runs
     )
+
+
+def _escaped(text: str) -> str:
+    """`re.escape` escapes spaces and more, which not all engines allow."""
+    return re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", text)
 
 
 def _glob(shape: str) -> str:

@@ -1,8 +1,9 @@
 """Each of a column's values is written one way."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median_low
 from typing import Any, Self
 
 import numpy as np
@@ -17,23 +18,22 @@ from sqlobod.rules.spelling.garbled import (
     SURE_OF_GARBLED,
     Garbled,
     explain_garbled,
-    garbled,
 )
-from sqlobod.rules.spelling.slips import Slip, slips
-from sqlobod.rules.spelling.variants import SURE_OF_FORM, case_counts, variants
+from sqlobod.rules.spelling.rows import in_their_own_right
+from sqlobod.rules.spelling.slips import Slip
+from sqlobod.rules.spelling.variants import SURE_OF_FORM, case_counts
+from sqlobod.rules.spelling.wrong import LONGEST, Found, misspellings
 from sqlobod.rules.texts import is_text, text_counts
 from sqlobod.settings import Settings
 
-__all__ = ["Garbled", "Spelling", "misspellings"]
+__all__ = ["Garbled", "Spelling"]
 
 MOST_VALUES = 30_000  # of a column are compared
-LONGEST = 200  # characters in a value that is compared; a longer one is prose
 ALONE_SHARE = 0.1  # if more of the sampled rows have a value to themselves, it is no vocabulary
 MOST_USUAL = 200  # values are written into the SQL, to know them in another case or spacing
 FEWEST_USUAL = 3  # rows of such a value
-SURE_OF_SLIP = 0.96  # the score of a certain slip; it is still a guess at what was meant
-FREE_SHARE = 0.5  # of the rows have a value to themselves, in free text
-FREE_WEIGHT = 0.75  # on the scores there, since nobody means to write it one way
+CARELESS = 0.003  # different slips for each row, in a column that was typed by hand
+FEWEST_CARELESS = 3  # such columns, and a third of all, show that the others were too
 SURENESS = 0.95  # that a spelling which is named is the right one
 
 
@@ -45,21 +45,44 @@ class Spelling(Counted):
 
     wrong: dict[str, Slip] = field(default_factory=dict)
     usual: tuple[str, ...] = ()
+    meant: tuple[str, ...] = ()  # these look like slips, but the other columns cleared them
+    slips: int = 0  # how many the sample has
+    table_rate: float = 0.0  # of misspelt rows in the table's other columns, if that is high
 
     @classmethod
     def propose(cls, learning: Learning) -> list["Spelling"]:
-        rules, mended = [], learning.shared.setdefault("mended", {})
-        for feature in filter(is_text, learning.features):
-            variable = learning.sample[feature]
-            if len(variable.words) > MOST_VALUES or not (counts := text_counts(variable)):
-                continue
-            repeats = np.mean(variable.counts[variable.codes] == 1) <= ALONE_SHARE
-            rule = cls(features=(feature,))._fitted(counts)
-            if repeats or rule.wrong:
-                rules.append(rule)
-            if rule.wrong:
-                mended[feature.alias] = _mended_codes(variable, rule.wrong)
-        return rules
+        sample = learning.sample
+        features = (f for f in learning.features if is_text(f))
+        rules = [
+            cls(features=(feature,))._sampled(learning)
+            for feature in features
+            if len(sample[feature].words) <= MOST_VALUES and not sample[feature].is_missing.all()
+        ]
+        repeating = {rule.target for rule in rules if _repeats(sample[rule.target])}
+        rates = [rate for rule in rules if (rate := rule.slips / rule.rows) >= CARELESS]
+        if len(rates) >= max(FEWEST_CARELESS, len(repeating) / 3):
+            rules = [replace(r, table_rate=median_low(rates))._sampled(learning) for r in rules]
+        learning.shared["mended"] = {
+            rule.target.alias: _mended_codes(sample[rule.target], rule.wrong)
+            for rule in rules
+            if rule.wrong
+        }
+        return [rule for rule in rules if rule.wrong or rule.target in repeating]
+
+    def _sampled(self, learning: Learning) -> Self:
+        variable = learning.sample[self.target]
+        meant: list[str] = []
+        slipped: list[str] = []
+        others = (f for f in learning.features if f != self.target)
+
+        def cleared(slips: Found) -> list[str]:
+            meant.extend(in_their_own_right(variable, slips, (learning.sample[f] for f in others)))
+            slipped.extend(slips.keys() - set(meant))
+            return meant
+
+        counts = text_counts(variable)
+        rule = self._with(misspellings(counts, self.table_rate, cleared), counts)
+        return replace(rule, meant=tuple(sorted(meant)), slips=len(slipped))
 
     @classmethod
     def fit(
@@ -77,8 +100,11 @@ class Spelling(Counted):
             for rule in rules
         ]
 
-    def _fitted(self, counts: Mapping[str, int], rows: int | None = None) -> Self:
-        wrong, rows = misspellings(counts), rows or sum(counts.values())
+    def _fitted(self, counts: Mapping[str, int], rows: int) -> Self:
+        return self._with(misspellings(counts, self.table_rate, lambda _: self.meant), counts, rows)
+
+    def _with(self, wrong: Found, counts: Mapping[str, int], rows: int | None = None) -> Self:
+        rows = rows or sum(counts.values())
         right = (t for t, n in counts.items() if n >= FEWEST_USUAL and t.strip() and t not in wrong)
         usual = sorted(right, key=lambda text: (-counts[text], text))[:MOST_USUAL]
         return replace(
@@ -110,27 +136,8 @@ class Spelling(Counted):
         return f"{start}, which is usually written {finding.expected or 'another way'}."
 
 
-def misspellings(counts: Mapping[str, int]) -> dict[str, Slip]:
-    """The wrong values among these. Each step counts what the last one mended as mended."""
-    wrong = garbled(counts)
-    short = {text: n for text, n in counts.items() if len(text) <= LONGEST}
-    for find, most in ((variants, 1.0), (slips, SURE_OF_SLIP)):
-        mended: Counter[str] = Counter()
-        for text, n in short.items():
-            if (right := wrong[text].right if text in wrong else text) is not None:
-                mended[right] += n
-        found = {
-            text: slip._replace(score=most * slip.score) for text, slip in find(mended).items()
-        }
-        for text, slip in wrong.items():
-            if slip.right in found and found[slip.right].is_sure:
-                wrong[text] = slip._replace(like=found[slip.right].like)
-        wrong |= {text: slip for text, slip in found.items() if text in counts}
-    is_free = sum(n == 1 for n in counts.values()) > FREE_SHARE * sum(counts.values())
-    return {
-        text: slip._replace(score=round(slip.score * (FREE_WEIGHT if is_free else 1), 4))
-        for text, slip in sorted(wrong.items())
-    }
+def _repeats(variable: Variable) -> bool:
+    return bool(np.sum(variable.counts == 1) <= ALONE_SHARE * len(variable.codes))
 
 
 def _mended_codes(variable: Variable, wrong: Mapping[str, Slip]) -> Integers:

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Prefix
 # A number, or a word. A capital starts a new one, so 'GasW' is 'Gas' and 'W'.
 WORD = re.compile(r"\d+|[A-Z]?[^\W\d_A-Z]{2,}|[^\W\d_]+")
 LETTER_KEYS, DIGIT_KEYS = 26, 10  # what a finger can hit by mistake
+SCATTERED = 3  # characters from one edit to the next
 
 
 class Part(IntEnum):
@@ -68,6 +69,18 @@ def edit(usual: str, rare: str) -> Edit:
     elif last and not doubles and part >= Part.SHORT_WORD:
         change = Change.ENDING
     return Edit(part, change, len(word[0]), ways)
+
+
+def several(usual: str, rare: str) -> Edit:
+    """For two texts that are more edits apart. Real values differ in one place, not all over."""
+    part = Part.PATTERN
+    if len(usual) == len(rare):
+        places = [at for at, (a, b) in enumerate(zip(usual, rare, strict=True)) if a != b]
+        words = {word.span(): word[0] for at in places if (word := _words(usual).get(at))}
+        is_scattered = places[-1] - places[0] >= SCATTERED * (len(places) - 1)
+        if is_scattered and all(part_of(word) >= Part.SHORT_WORD for word in words.values()):
+            part = Part.LONG_WORD
+    return Edit(part, Change.SEVERAL, len(usual), LETTER_KEYS)
 
 
 def _ways(typed: str, doubles: bool) -> float:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from sqlobod.rules.spelling.edits import LETTER_KEYS, Change, Edit, Part, edit
+from sqlobod.rules.spelling.edits import Edit, edit, several
 
 # These two bound the work on one column, to about a tenth of a second.
 MOST_COMPARED = 80_000_000  # pairs of values, times their length
@@ -18,6 +18,7 @@ CHARACTERS_AN_EDIT = 3
 COMMONER = 2  # times as common, for one value to be the source of another
 PEERS = 4  # values whose counts differ by less than this factor are not slips of each other
 UNSPOILT = 0.7  # the commonest values, up to this share of the rows, are taken to be real
+_ALL_NINES = str.maketrans("012345678", "9" * 9)
 
 Numbers = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -53,6 +54,9 @@ def neighbours(texts: Sequence[str], n: Numbers) -> Neighbours:
     edits = distances[usual, rare]
     # Beyond two edits, only a text with some characters overwritten is still the same text.
     near = (edits > 0) & ((edits <= 2) | (length[usual] == length[rare]))
+    # Numbers that differ in several digits are other numbers.
+    frames = np.array([hash(text.translate(_ALL_NINES)) for text in texts])
+    near &= (edits == 1) | (frames[usual] != frames[rare])
     usual, rare, edits = usual[near], rare[near], edits[near]
 
     commoner, peers = n[usual] >= COMMONER * n[rare], n[usual] < PEERS * n[rare]
@@ -62,17 +66,13 @@ def neighbours(texts: Sequence[str], n: Numbers) -> Neighbours:
     sound = unspoilt | (np.bincount(rare[~peers & (edits == 1)], minlength=len(texts)) == 0)
     kept = commoner & (edits == nearest[rare])
     kept |= sound[usual] & (unspoilt[rare] | (peers & sound[rare]))
-    single = kept & (edits == 1)
-    if single.sum() > MOST_PAIRS:
-        sources = int(usual[single][MOST_PAIRS])
+    if kept.sum() > MOST_PAIRS:
+        sources = int(usual[kept][MOST_PAIRS]) or 1
         kept &= usual < sources
-    usual, rare, single = usual[kept], rare[kept], single[kept]
-
-    described = np.tile(Edit(Part.PATTERN, Change.SEVERAL, 0, LETTER_KEYS), (len(usual), 1)) * 1.0
-    described[:, 2] = length[usual]
-    pairs = zip(usual[single].tolist(), rare[single].tolist(), strict=True)
-    described[single] = np.reshape([edit(texts[a], texts[b]) for a, b in pairs], (-1, 4))
-    part, change, span, ways = described.T
+    usual, rare = usual[kept], rare[kept]
+    pairs = zip(usual.tolist(), rare.tolist(), edits[kept].tolist(), strict=True)
+    described = [(edit if k == 1 else several)(texts[a], texts[b]) for a, b, k in pairs]
+    part, change, span, ways = np.array(described, float).reshape(-1, len(Edit._fields)).T
     return Neighbours(
         sources, usual, rare, part.astype(np.intp), change.astype(np.intp), span, ways
     )

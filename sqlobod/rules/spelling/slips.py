@@ -36,7 +36,7 @@ CHANCE = np.array([
     [0.1,    0.3,   0.3,   1,      1,     1],     # a letter
     [0.03,   0.04,  0.04,  0.1,    1,     1],     # a code
     [0.001,  0.002, 0.002, 0.01,   0.02,  1],     # a short word
-    [0.0003, 0.001, 0.001, 0.003,  0.01,  1],     # a long word
+    [0.0003, 0.001, 0.001, 0.003,  0.01,  0.003], # a long word
     [0.001,  0.003, 0.003, 0.003,  1,     0.05],  # the pattern
 ])  # fmt: skip
 CHANCE_WEIGHT = 0.3  # those figures count as this many pairs
@@ -44,6 +44,7 @@ SELDOM = 0.1  # with fewer chance neighbours than this, an edit of a word shows 
 CROWDED = 0.3  # with more than this by all edits together, words tell nothing: they are names
 SHARE_OF_SLIPS = np.array([0.25, 0.25, 0.25, 0.25, 0.25, 0.05])  # by change
 CLEAN_ROWS = 500  # every column starts with one slip in its rows and so many more
+MOST_BORROWED = 0.02  # the highest rate that a column takes from the others, since it may be clean
 EVENNESS = 1.5  # hands favour some slips, so their counts are negative binomial, of this shape
 
 # A habit is one wrong spelling that is made again and again.
@@ -67,13 +68,13 @@ class Slip(NamedTuple):
         return self.like if self.is_sure else None
 
 
-def slips(counts: Mapping[str, int]) -> dict[str, Slip]:
-    """The values that are slips of commoner ones."""
+def slips(counts: Mapping[str, int], table_rate: float = 0.0) -> dict[str, Slip]:
+    """The values that are slips of commoner ones. Other columns have slips at `table_rate`."""
     texts = sorted(counts, key=lambda text: (-counts[text], text))
     n = np.array([counts[text] for text in texts], float)
     if len(texts) < 2 or not len((pairs := neighbours(texts, n)).rare):
         return {}
-    mixture = _Mixture(texts, n, pairs)
+    mixture = _Mixture(texts, n, pairs, table_rate)
     slipped = mixture.first_guess()
     for _ in range(TURNS):
         slipped = mixture.next_guess(slipped)
@@ -101,7 +102,8 @@ def _unsystematic(found: dict[str, Slip]) -> dict[str, Slip]:
 class _Mixture:
     """A guess gives each value the probability that it is a slip. `real` is the rest of it."""
 
-    def __init__(self, texts: list[str], n: Numbers, pairs: Neighbours) -> None:
+    def __init__(self, texts: list[str], n: Numbers, pairs: Neighbours, table_rate: float) -> None:
+        self.least_rate = min(table_rate, MOST_BORROWED)
         self.n, self.pairs, self.unspoilt = n, pairs, is_unspoilt(n)
         self.ratio = n[pairs.usual] / n[pairs.rare]
         self.doubling = np.log2(n).astype(np.intp)  # counts are alike within a factor of two
@@ -114,7 +116,8 @@ class _Mixture:
         self.made = made * (self.ratio >= COMMONER)
 
     def first_guess(self) -> Numbers:
-        suspect = self._by_value((self.ratio >= PEERS) & (self.pairs.change != Change.SEVERAL)) > 0
+        is_close = (self.pairs.change != Change.SEVERAL) | (self.pairs.part != Part.PATTERN)
+        suspect = self._by_value((self.ratio >= PEERS) & is_close) > 0
         return np.asarray(suspect & ~self.unspoilt, float)
 
     def next_guess(self, slipped: Numbers) -> Numbers:
@@ -149,7 +152,7 @@ class _Mixture:
         part, change = self.pairs.part, self.pairs.change
         in_word = (part >= Part.CODE) & (part <= Part.LONG_WORD)
         crowded = self._both_real(real) @ in_word > 1 + CROWDED * real[: self.pairs.sources].sum()
-        least = Part.PATTERN if crowded else Part.SHORT_WORD
+        least = Part.PATTERN if crowded else Part.CODE if self.least_rate else Part.SHORT_WORD
         return np.asarray((part >= least) & (change != Change.ENDING))
 
     def _chance(self, real: Numbers) -> Numbers:
@@ -174,7 +177,7 @@ class _Mixture:
         rows = slipped * np.minimum(self.n, most + 2)  # a habit is no sign of more slips
         right_rows = (self.n * real)[: self.pairs.sources].sum()
         others = np.minimum(rows.sum() - rows, told * (told + 1))
-        return np.asarray((others + 1) / (right_rows + CLEAN_ROWS))
+        return np.asarray((others + 1) / (right_rows + CLEAN_ROWS)).clip(self.least_rate)
 
     def _as_rare(self, real: Numbers) -> Numbers:
         """For each value, the share of the other real values that have its count."""
