@@ -16,3 +16,6 @@
             ELSE 0
         END
 {%- endmacro %}
+
+{# It names no value, but tells a cell better than a range or a format does. #}
+{% macro sureness(rule, feature, at) %}{{ sql.literal(rule.score) }}{% endmacro %}

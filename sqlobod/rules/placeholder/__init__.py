@@ -26,6 +26,7 @@ FEWEST_MISSING = 5  # rows, in either case
 @dataclass(frozen=True, kw_only=True)
 class Placeholder(Condition):
     kind, finding, template = "placeholder", "placeholder", "rules/placeholder"
+    quotes_values = False
 
     texts: tuple[str, ...] = ()
     numbers: tuple[float, ...] = ()  # of a date or timestamp, its day since 1970

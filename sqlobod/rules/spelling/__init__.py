@@ -40,6 +40,7 @@ SURENESS = 0.95  # that a spelling which is named is the right one
 @dataclass(frozen=True, kw_only=True)
 class Spelling(Counted):
     kind, finding, template = "spelling", "misspelling", "rules/spelling"
+    quotes_values = False
     garbled, sureness = GARBLED, SURENESS
     garbled_score, respelt_score = SURE_OF_GARBLED, SURE_OF_FORM  # of a value that was never seen
 

@@ -50,6 +50,7 @@ class Garbled(Condition):
     """For a column of too many texts to count. `Spelling` finds the same in the others."""
 
     kind, finding, template = "spelling", "misspelling", "rules/garbled"
+    quotes_values = False
     pattern = GARBLED
 
     mended: tuple[tuple[str, str], ...] = ()
