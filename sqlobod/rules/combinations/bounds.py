@@ -31,6 +31,7 @@ class Bounds(Combination):
     template = "rules/combinations/bounds"
 
     padding: float = 1.0  # in steps of the grid. It steadies the width of a small context
+    column_width: float = 0.0  # in steps: the middle half of all the target's numbers
     max_distance: float = 0.0  # from the middle half, at which a number is as likely wrong as right
     far_rate: float = 0.0  # of numbers past that, in a context where they are errors
     most_odds: float = 12.0  # a far number may yet be true, so it ranks below a broken mapping
@@ -42,7 +43,8 @@ class Bounds(Combination):
             rule, target = cls(**cls.fields_of(link, link.strength)), link.target.feature.exact
             grid, padding = grid_for(link.context_codes, learning.sample[target])
             features = (*rule.context, replace(target, grid=grid))
-            rules.append(replace(rule, features=features, padding=padding))
+            low, high = np.nanquantile(learning.sample[features[-1]].row_numbers, [0.25, 0.75])
+            rules.append(replace(rule, features=features, padding=padding, column_width=float(high - low)))
         return rules
 
     @classmethod
@@ -67,7 +69,8 @@ class Bounds(Combination):
             # Real numbers thin out with distance, so carry on their last two doublings.
             last, before = rows(cut - BANDS, cut), rows(cut - 2 * BANDS, cut - BANDS)
             decay = min((last + 0.5) / (before + 1), SLOWEST_DECAY)
-            is_apart = cut >= WIDE_BAND and EMPTY * last <= far
+            is_wide = 2 ** (cut / BANDS) * self.padding >= self.column_width / 2
+            is_apart = cut >= WIDE_BAND and is_wide and EMPTY * last <= far
             most = (MOST_APART if is_apart else MOST_FAR) * n.sum() + FEW
             if DOUBT * last * decay / (1 - decay) <= far <= most:
                 break

@@ -19,7 +19,9 @@ from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
 from sqlobod.settings import Settings
 
-DECISIVE = 0.9  # of the rows have their usual value or are wrong, in a rule that is said to decide
+DECISIVE = 0.95  # of the rows have their usual value or are wrong, in a rule that is said to decide
+# Among a few values, a missing one is often one more of them, and so may be common.
+SPECIFIC, MOST_MISSING_OF_FEW = 0.8, 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,10 +57,15 @@ class Decides(Combination):
         usual = histogram.n @ (histogram.groups * (histogram.dissent == "usual"))
         wrong = sum(rows for _, rows in fitted.values())
         is_decisive = bool(usual + wrong >= DECISIVE * filled)
-        # Scattered missing values are errors where they hide one clear value.
+        # Where a context has several real values, a rare or a missing one is no sign by itself.
         missing = limits[Dissent.MISSING]
         if not (is_decisive or self.misspelt):
-            missing = missing._replace(scattered=missing.repeated)
+            missing = missing._replace(scattered=0.0)
+            stray = limits[Dissent.STRAY]._replace(scattered=0.0)
+            wrong -= fitted[Dissent.STRAY][1]
+            fitted[Dissent.STRAY] = histogram.fit(Dissent.STRAY, False, stray)
+        elif (histogram.filled * histogram.others) @ histogram.contexts < SPECIFIC * filled:
+            missing = missing._replace(scattered=MOST_MISSING_OF_FEW)
         fitted[Dissent.MISSING] = histogram.fit(Dissent.MISSING, self.misspelt, missing)
         return replace(
             self,

@@ -13,9 +13,11 @@ from sqlobod.settings import Settings
 
 # By the size of the context. Sparse triples cost much and show little.
 MOST_PER_TARGET = {1: 3, 2: 1}
-FEWEST_COVERED = {1: 0.25, 2: 0.75}
+FEWEST_COVERED = {1: 0.25, 2: 0.6}
 
 CLEAR_GAIN = 0.02  # a triple must beat its pairs by this much, and halve what they leave
+COMMON = 10  # rows of one amount
+TIGHT = 0.8  # strength. The small contexts of a looser triple are often two clusters
 WIDE_GAIN = 0.15  # or else by this much, since errors leave the same to both
 PAIR_MARGIN = 0.01  # a pair outlives its triple only by scoring this much more
 CODE_BONUS = 0.03  # bins are easier to predict than exact values, but hide more errors
@@ -68,6 +70,12 @@ class Selector:
             return "too few rows share their values"
         if not (self.classic or link.measured) and _has_bins(link):
             return "a bin's edge cuts across values, so bins decide none"
+        if not self.classic and sum(variable.feature.binned for variable in link.context) == 2:
+            return "two bins are too coarse to set a range together"
+        if not self.classic and link.measured and link.context[1:] and strength < TIGHT:
+            return "a range that takes two columns to set must be tighter"
+        if _rests_on_amounts(link):
+            return "its amounts are seldom equal, and may be so by chance"
         if len(link.context) == 2 and not self._beats_its_pairs(link):
             return "no better than a pair inside it"
         return None
@@ -125,8 +133,7 @@ class Selector:
             peers = taken[target, link.target.feature.presence, size, _is_fleeting(link)]
             if columns in peers:
                 continue
-            decided = any(_is_as_sure(other, link) for other in ranked if _rests_on_amounts(link))
-            if len(peers) < MOST_PER_TARGET[size] and not decided:
+            if len(peers) < MOST_PER_TARGET[size]:
                 places[link] = len(peers)
                 peers.append(columns)
             else:
@@ -191,15 +198,11 @@ def _has_bins(link: Link) -> bool:
 
 
 def _rests_on_amounts(link: Link) -> bool:
-    """Two amounts can be equal by chance, which two codes cannot."""
-    return not link.measured and any(
-        variable.is_code and np.nansum(variable.numbers % 1) > 0 for variable in link.context
+    """Two amounts can be equal by chance, which two codes cannot. One that is common is a code."""
+    return any(
+        v.is_code and np.nansum(v.numbers % 1) > 0 and v.counts @ (v.counts >= COMMON) < len(v.codes) / 2
+        for v in link.context
     )
-
-
-def _is_as_sure(other: Link, link: Link) -> bool:
-    same = other.target.feature == link.target.feature and other.power >= link.power
-    return same and not _rests_on_amounts(other)
 
 
 def _is_fleeting(link: Link) -> bool:

@@ -40,4 +40,5 @@ def _distance(one: str, other: str) -> int:
 
 
 def _unnumbered(text: str) -> str:
-    return re.sub(r"\d+", "0", text)
+    """A long whole number keeps its length, since a digit too many or too few is a slip."""
+    return "0" * len(text) if re.fullmatch(r"\d{3,}", text) else re.sub(r"\d+", "0", text)
