@@ -104,8 +104,14 @@ def _script(source: Source, steps: list[Step]) -> str:
     parts = [f"-- A dry run on {title}. Only the statements that read the source are shown."]
     for step in steps:
         parts += [f"-- {step.title}: {_scans([step])}.\n-- {step.caveat}"]
-        parts += [f"{statement};" for statement in step.statements]
+        parts += [f"{_estimate(source, statement)}{statement};" for statement in step.statements]
     return "\n\n".join([*parts, f"-- In all: {_scans(steps)}."])
+
+
+def _estimate(source: Source, statement: str) -> str:
+    size = source.database.estimate(statement)
+    title = source.database.dialect.sql.title
+    return "" if size is None else f"-- {title} expects this to read {size:,} bytes.\n"
 
 
 def _scans(steps: list[Step]) -> str:

@@ -236,11 +236,11 @@ class Model:
         from sqlobod.export import Frozen
 
         options = with_config(options, (*EXPORT_OPTIONS, "decisions"), unread=["where"])
-        if not dialect:
+        if is_home := not dialect:
             with session(self._db) as database:
                 dialect = database.dialect.name
         with self._store() as store:
-            return Frozen(self.name, store.read(), dialect, source, options)
+            return Frozen(self.name, store.read(), str(dialect), source, options, is_home)
 
 
 def binned_frame(features: list[Feature], rows: Source) -> "pd.DataFrame":

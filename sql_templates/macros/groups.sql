@@ -5,6 +5,8 @@
 {% set by_context -%}
     PARTITION BY rule_id, first_text, {{ sql.partition_key("first_number") }}, second_text, {{ sql.partition_key("second_number") }}
 {%- endset %}
+{# Snowflake and Redshift have no WINDOW clause. #}
+{% set over_context = "OVER (%s)" % by_context | trim %}
 
 {# The select list of judged groups. Name the columns that the rule has, each with its SQL. #}
 {% macro judged() %}

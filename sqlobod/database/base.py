@@ -180,7 +180,7 @@ class Database(ABC):
     def estimate(self, query: str) -> int | None:
         """The bytes that the engine expects the query to read, if it can tell."""
         sql = self.dialect.sql
-        if not (explain := sql.estimate(query)):
+        if not (explain := sql.estimate(query)) or holds_password(query):  # which is starred out
             return None
         plan = "\n".join(str(row[-1]) for row in self.fetch(explain))
         sizes = re.findall(sql.estimated, plan)

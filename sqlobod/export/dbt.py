@@ -72,6 +72,8 @@ def upstream(frozen: Frozen, given: str | None) -> str:
     """dbt's expression for the rows to check."""
     if given is None and frozen.source and not is_query(frozen.source):
         kind, names = "ref", name_parts(frozen.source)[-1:]
+        if frozen.dialect.sql.folds_to_upper:  # the model `orders` is the table ORDERS
+            names = [name.lower() for name in names]
     elif re.fullmatch(r"\w+", given or ""):
         kind, names = "ref", [str(given)]
     elif re.fullmatch(rf"ref\({_NAME}(,{_NAME})?\)|source\({_NAME},{_NAME}\)", given or ""):

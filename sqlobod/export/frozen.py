@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlobod.database import Column
+from sqlobod.database import Column, Kind
 from sqlobod.database.dialect import LAYERS, dialect
 from sqlobod.errors import SqlobodError, refuse_password, unknown
 from sqlobod.export.wrap import wrapped
+from sqlobod.names import Quoted
 from sqlobod.pipeline.blame import PROMISE
 from sqlobod.pipeline.count import Scan, rolled_up
 from sqlobod.pipeline.evidence import cells_of, evidence
@@ -45,6 +46,7 @@ class Frozen:
         dialect_name: str,
         source: str | None,
         options: dict[str, Any],
+        is_home: bool,
     ) -> None:
         if dialect_name not in LAYERS:
             raise unknown("dialect", dialect_name, LAYERS)
@@ -55,7 +57,9 @@ class Frozen:
             )
         settings = model.settings.updated(key=given.key or None, fail_above=given.fail_above)
         self.name, self.dialect, self.where = name, dialect(dialect_name), given.where
-        features = list(map(_in_a_table, model.features))
+        # A name's exact spelling holds only on the engine that it was read from. Another folds it.
+        self._is_home, self._given = is_home and bool(model.source), source
+        features = [_in_a_table(feature, self._is_home) for feature in model.features]
         settings = settings.updated(references=given.references or None)
         model = replace(model, settings=settings, features=features)
         self.model = model.with_tables(self._in_the_database)
@@ -131,24 +135,29 @@ class Frozen:
         return self.dialect.render(f"export/{template}", **context) + "\n"
 
     def _labeller(self, groups: str) -> Labeller:
-        key = [Column.of(name, "text") for name in self.model.settings.key]
+        read = {feature.name: feature.column.field for feature in self.model.features}
+        names = self.model.settings.key
+        key = [Column(name, read.get(name, name), "text", Kind.TEXT) for name in names]
         return Labeller(self.model, self.dialect, key, groups)
 
     def _in_the_database(self, table: Table) -> Table:
         """A parent that was a file is taken to be a table of that name."""
         relation = self._relation(table.title if table.is_file else table.name)
-        return Table(table.name, tuple(map(_in_a_table, table.features)), relation)
+        is_home = self._is_home and not table.is_file
+        return Table(table.name, tuple(_in_a_table(f, is_home) for f in table.features), relation)
 
     def _relation(self, source: str) -> str:
         if tables.is_query(source):
             return self.dialect.render("sources/query", query=source.strip().rstrip(";"))
-        return self.dialect.quote(*tables.name_parts(source))
+        parts, is_exact = tables.name_parts(source), self._is_home or source == self._given
+        return self.dialect.quote(*(parts if is_exact else map(str, parts)))
 
     def _rows(self, relation: str, where: str | None) -> str:
         rows = self.dialect.render("sources/filtered", relation=relation, where=where)
         return str(self.dialect.sql.source(rows))
 
 
-def _in_a_table(feature: Feature) -> Feature:
+def _in_a_table(feature: Feature, is_home: bool) -> Feature:
     """A model that was fitted on a file is exported for a table with the same columns."""
-    return replace(feature, column=replace(feature.column, field=feature.name, typed_as=None))
+    field = Quoted(feature.column.field) if is_home else feature.name
+    return replace(feature, column=replace(feature.column, field=field, typed_as=None))

@@ -19,6 +19,8 @@ MISTAKES = [
     ("age", lambda _: 999),
     ("arrived", lambda day: day - timedelta(60)),
     ("total", lambda total: total + 7),
+    ("month", lambda month: month % 12 + 1),
+    ("town", lambda _: "Ä°zmir"),
     ("code", lambda _: "P-00500"),
 ]
 
@@ -42,6 +44,7 @@ def parcels(size=600, seed=0):
             "age": random.integers(18, 90, size),
             "sent": sent,
             "arrived": [day + timedelta(int(random.integers(1, 9))) for day in sent],
+            "month": [day.month for day in sent],
             "net": net,
             "tax": tax,
             "total": (net + tax).round(2),

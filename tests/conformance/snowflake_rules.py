@@ -15,6 +15,7 @@ STAND_INS = {
     r"\bHASH\(": "signed_hash(",
     r"\bCOLLATE\(": "uncollated(",
     r"\bTO_NUMBER\((?=UPPER)": "from_hexadecimal(",
+    r"(?s)^EXPLAIN USING JSON .*": """SELECT '{"GlobalStats": {"bytesAssigned": 4096}}'""",
     r"^ALTER SESSION .*": "SELECT 1",
 }
 MACROS = [
@@ -22,6 +23,11 @@ MACROS = [
     "uncollated(x, collation_name) AS x",
     "from_hexadecimal(x, pattern) AS CAST('0x' || x AS BIGINT)",
 ]
+# DuckDB takes these as names, or has such a clause.
+RESERVED = "ACCOUNT|CONNECTION|CURRENT|INCREMENT|ISSUE|MINUS|REGEXP|ROWS?|SAMPLE|START|VALUES|VIEW"
+FOREIGN = re.compile(
+    rf"(?i:\bAS ({RESERVED})\b|\b({RESERVED}) AS \()|\bWINDOW\b|\bFILTER \(|\bLATERAL\b"
+)
 sent = []
 
 
@@ -30,6 +36,8 @@ def check(statement):
     for name in TEXT.findall(statement):
         if re.fullmatch(r'"[a-z_][a-z0-9_]*"', name) and "exact" not in name:
             raise ProgrammingError(f"invalid identifier {name}")
+    if found := FOREIGN.search(TEXT.sub("", statement)):
+        raise ProgrammingError(f"syntax error at {found[0]}")
     if "VALUES" in statement and re.search(r"[(,] ?-?[\d.]+e[-+]\d+[,)]", TEXT.sub("", statement)):
         raise ProgrammingError("A fixed-point number is out of range")
 

@@ -1,11 +1,14 @@
 """What BigQuery and Snowflake need beyond the right answers."""
 
+import re
+
 import pandas as pd
 import pytest
 from commands import cli
 from databases import B, table_of
 
 import sqlobod
+from sqlobod.dry_run import dry_run
 
 ROWS = table_of(B | {("corp", "mass"): 1})
 PAIR = [("kind", "segment")]
@@ -69,7 +72,7 @@ def test_a_name_that_was_made_in_lower_case_stays_so(engine, name, tmp_path):
     columns = 'id, kind AS "exact_kind", segment'
     engine.run(f'CREATE TABLE "exact" AS SELECT {columns} FROM {engine.put(name, ROWS)}')
     model = sqlobod.fit('"exact"', engine.db, '"exact_dq"', key="id")
-    assert "exact_dq_outliers" in engine.tables()
+    assert "exact_dq_outliers" in {table.split(".")[-1] for table in engine.tables()}
     assert model.check('"exact"').rows_flagged == 1
     exported = model.export_sql(tmp_path)[0].read_text()
     assert '"exact_kind"' in exported
@@ -91,3 +94,19 @@ def test_the_driver_gets_its_arguments_and_each_query_a_label(engine, name):
     assert wanted.items() <= snowflake.connector.connect.call_args.kwargs.items()
     assert any("QUERY_TAG = 'sqlobod' STATEMENT_TIMEOUT_IN_SECONDS = 6" in each for each in sent)
     assert all(each.endswith("/* sqlobod */") for each in sent if name.upper() in each)
+
+
+@pytest.mark.only("bigquery", "snowflake", "spark")
+def test_a_dry_run_gives_the_engines_estimate(engine, name):
+    script = dry_run(engine.put(name, ROWS), engine.db)
+    assert re.search(rf"-- {engine.sql.title} expects this to read [1-9][\d,]+ bytes", script)
+
+
+@pytest.mark.only("bigquery")
+def test_a_view_past_the_limit_is_refused_before_anything_is_stored(engine, name, monkeypatch):
+    engine.put(name, ROWS)
+    before = engine.tables()
+    monkeypatch.setattr(engine.sql, "max_view", 1000)
+    with pytest.raises(sqlobod.SqlobodError, match="needs a view of"):
+        sqlobod.fit(name, engine.db, name, view=True)
+    assert engine.tables() == before

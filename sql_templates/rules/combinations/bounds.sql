@@ -13,33 +13,31 @@
     {{ sql.least(["POWER(%s / %sreach, 2)" % (_beyond(x, context), context), most]) }}
 {%- endmacro %}
 
+{% set rising %}
+            {{ groups.by_context }}
+            ORDER BY CASE WHEN value_number IS NULL THEN 1 ELSE 0 END, value_number,
+                CASE WHEN value_text IS NULL THEN 1 ELSE 0 END, value_text
+{% endset %}
+
 {% macro describe(rules, counts) %}
 WITH {{ groups.fitted("fitted", rules, {"padding": "float", "width": "integer", "source_rows": "integer"}) }},
 
 running AS (
     SELECT
         counts.*,
-        {{ sql.whole("SUM(n) OVER whole") }} AS total,
-        {{ sql.whole("SUM(CASE WHEN value_number IS NULL THEN 0 ELSE n END) OVER whole") }} AS numbers,
-        {{ sql.whole("SUM(n) OVER rising") }} AS so_far,
-        ROW_NUMBER() OVER rising AS place
+        {{ sql.whole("SUM(n) " ~ groups.over_context) }} AS total,
+        {{ sql.whole("SUM(CASE WHEN value_number IS NULL THEN 0 ELSE n END) " ~ groups.over_context) }} AS numbers,
+        {{ sql.whole("SUM(n) OVER (%s ROWS UNBOUNDED PRECEDING)" % rising | trim) }} AS so_far,
+        ROW_NUMBER() OVER ({{ rising | trim }}) AS place
     FROM {{ counts }} AS counts
-    WINDOW
-        whole AS ({{ groups.by_context }}),
-        rising AS (
-            {{ groups.by_context }}
-            ORDER BY CASE WHEN value_number IS NULL THEN 1 ELSE 0 END, value_number,
-                CASE WHEN value_text IS NULL THEN 1 ELSE 0 END, value_text
-        )
 ),
 
 middles AS (
     SELECT
         running.*,
-        MIN(CASE WHEN 4 * so_far > numbers THEN value_number END) OVER whole AS low,
-        MIN(CASE WHEN 4 * so_far >= 3 * numbers THEN value_number END) OVER whole AS high
+        MIN(CASE WHEN 4 * so_far > numbers THEN value_number END) {{ groups.over_context }} AS low,
+        MIN(CASE WHEN 4 * so_far >= 3 * numbers THEN value_number END) {{ groups.over_context }} AS high
     FROM running
-    WINDOW whole AS ({{ groups.by_context }})
 ),
 
 value_counts AS (
@@ -76,12 +74,11 @@ crowded AS (
     SELECT
         reached.*,
         {# Far numbers that gather in one context are a second cluster there. #}
-        CASE WHEN SUM(CASE WHEN beyond > reach THEN n ELSE 0 END) OVER whole
+        CASE WHEN SUM(CASE WHEN beyond > reach THEN n ELSE 0 END) {{ groups.over_context }}
             > 4 + 2 * far_rate * numbers + 3 * SQRT(far_rate * numbers) THEN 1 ELSE 0 END AS is_crowded,
-        MIN(CASE WHEN beyond <= reach THEN lowest END) OVER whole AS usual_low,
-        MAX(CASE WHEN beyond <= reach THEN highest END) OVER whole AS usual_high
+        MIN(CASE WHEN beyond <= reach THEN lowest END) {{ groups.over_context }} AS usual_low,
+        MAX(CASE WHEN beyond <= reach THEN highest END) {{ groups.over_context }} AS usual_high
     FROM reached
-    WINDOW whole AS ({{ groups.by_context }})
 )
 
 SELECT

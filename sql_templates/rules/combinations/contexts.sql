@@ -3,24 +3,23 @@
    The usual value of a context is its commonest. A missing one is usual only if there is no other. #}
 {% import "macros/groups.sql" as groups %}
 {% import "macros/values.sql" as value %}
+{% set commonest %}
+            {{ groups.by_context }}
+            ORDER BY CASE WHEN {{ groups.is_missing("value") }} THEN 1 ELSE 0 END, n DESC,
+                CASE WHEN value_text IS NULL THEN 0 ELSE 1 END, value_number, value_text
+{% endset %}
+{% set over_commonest = "OVER (%s ROWS UNBOUNDED PRECEDING)" % commonest | trim %}
 {% macro in_context(counts) %}
 in_context AS (
     SELECT
         counts.*,
-        {{ sql.whole("SUM(n) OVER whole") }} AS total,
-        {{ sql.whole("SUM(CASE WHEN %s THEN 0 ELSE n END) OVER whole" % groups.is_missing("value")) }} AS filled,
-        ROW_NUMBER() OVER commonest AS place,
-        FIRST_VALUE(value_text) OVER commonest AS usual_text,
-        FIRST_VALUE(value_number) OVER commonest AS usual_number,
-        FIRST_VALUE(n) OVER commonest AS usual_n
+        {{ sql.whole("SUM(n) " ~ groups.over_context) }} AS total,
+        {{ sql.whole("SUM(CASE WHEN %s THEN 0 ELSE n END) %s" % (groups.is_missing("value"), groups.over_context)) }} AS filled,
+        ROW_NUMBER() OVER ({{ commonest | trim }}) AS place,
+        FIRST_VALUE(value_text) {{ over_commonest }} AS usual_text,
+        FIRST_VALUE(value_number) {{ over_commonest }} AS usual_number,
+        FIRST_VALUE(n) {{ over_commonest }} AS usual_n
     FROM {{ counts }} AS counts
-    WINDOW
-        whole AS ({{ groups.by_context }}),
-        commonest AS (
-            {{ groups.by_context }}
-            ORDER BY CASE WHEN {{ groups.is_missing("value") }} THEN 1 ELSE 0 END, n DESC,
-                CASE WHEN value_text IS NULL THEN 0 ELSE 1 END, value_number, value_text
-        )
 ),
 
 {# A value is at home where it has over a quarter of the usual one's rows. #}

@@ -135,7 +135,9 @@ class Link:
         is_stray = (n > 0) & (2 * n <= n[usual]) & (target.counts[self._value] <= 2 * n)
         (strays,) = np.nonzero(is_stray)
         strays = strays[:: 1 + len(strays) // STRAYS_TO_READ]
-        pairs = [(target.label(self._value[g]), target.label(self._value[usual[g]])) for g in strays]
+        pairs = [
+            (target.label(self._value[g]), target.label(self._value[usual[g]])) for g in strays
+        ]
         lacking = self._counts @ (target.is_missing[self._value] & (n[usual] > 0))
         is_careless = lacking >= CARELESS * len(target.codes) and not target.feature.ordered
         return mostly_slips(pairs) or bool(is_careless and nearer_than_chance(pairs))

@@ -44,10 +44,7 @@ class Decides(Combination):
         database = workspace.database
         lines = database.arrow(database.render("rules/combinations/dissent", described=described))
         by_rule = histograms(lines)
-        return [
-            rule._fitted(by_rule[rule.id]) if rule.id in by_rule else rule
-            for rule in rules
-        ]
+        return [rule._fitted(by_rule[rule.id]) if rule.id in by_rule else rule for rule in rules]
 
     def _fitted(self, histogram: Histogram) -> Self:
         limits = PRESENCE_LIMITS if self.target.presence else LIMITS

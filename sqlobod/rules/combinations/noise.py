@@ -45,7 +45,9 @@ class Limits(NamedTuple):
 
 
 LIMITS = {
-    Dissent.SWAPPED: Limits(scattered=0.35, repeated=0.11, always=0.002),  # more is a second pattern
+    Dissent.SWAPPED: Limits(
+        scattered=0.35, repeated=0.11, always=0.002
+    ),  # more is a second pattern
     Dissent.STRAY: Limits(scattered=0.35, repeated=0.0),  # one that repeats is a local cluster
     Dissent.MISSING: Limits(scattered=0.45, repeated=0.01, always=0.004),
 }
@@ -115,7 +117,9 @@ class Histogram:
         doubt = 1 if is_missing or self.n @ own <= STRICT * rows else DOUBT
         odds = max(1 / real_share - 1, 0) / doubt if rate <= limits.scattered else 0.0
         wrong = self.n @ (own * (repeated | (scatter.explains & (odds > 1))))
-        return Noise(round(rate, 12), chance, round(float(odds), 9), round(max_share, 12), limits.always), wrong
+        return Noise(
+            round(rate, 12), chance, round(float(odds), 9), round(max_share, 12), limits.always
+        ), wrong
 
     def _max_share(self, own: Floats, sizes: Floats, largest: float) -> float:
         """The share of its context below which a group is one error, made many times.
@@ -136,7 +140,9 @@ class Histogram:
                 of_all,
             )
             gain = self.n @ (own * ~above) - DOUBT * variety * below @ self.contexts
-            if gain > most and self.n @ (own * ~above) <= MOST_REPEATED * sizes @ self.contexts:  # the margin makes the groups below it sure, short of the next one
+            if (
+                gain > most and self.n @ (own * ~above) <= MOST_REPEATED * sizes @ self.contexts
+            ):  # the margin makes the groups below it sure, short of the next one
                 next_up = shares[above & (own > 0)].min(initial=np.inf)
                 best, most = float(min(np.sqrt(share * next_up), NEARBY * share, largest)), gain
         return best

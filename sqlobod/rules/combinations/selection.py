@@ -88,7 +88,9 @@ class Selector:
             measure = "exactness" if triple.best is triple.exactness else "closeness"
             inside = (self.link([variable], triple.target) for variable in triple.context)
             rival = max(getattr(pair, measure).gain for pair in inside)
-        return self.strength(triple) - rival >= max(CLEAR_GAIN, min((1 - rival) / 2, WIDE_GAIN + self.classic))
+        return self.strength(triple) - rival >= max(
+            CLEAR_GAIN, min((1 - rival) / 2, WIDE_GAIN + self.classic)
+        )
 
     def choose(self, variables: list[Variable], allows: Callable[..., bool]) -> list[Link]:
         """A link of each combination to check, the most useful first."""
@@ -183,7 +185,9 @@ class Selector:
         sound = [[link for link in own if not self.objection(link)] for own in by_target.values()]
         if not any(sound):
             plain = (own for (_, presence), own in by_target.items() if not presence)
-            sound = [[link for link in own if link.measured or not _has_bins(link)] for own in plain]
+            sound = [
+                [link for link in own if link.measured or not _has_bins(link)] for own in plain
+            ]
         return [max(own, key=self._merit) for own in sound if own]
 
     def _in_order(self, columns: ColumnSet) -> list[str]:

@@ -1,0 +1,52 @@
+"""Running what sqlobod exports, on any engine."""
+
+import re
+from types import SimpleNamespace
+
+import jinja2
+
+from sqlobod.database import connect
+
+ONLY_IN_A_SCRIPT = ("BEGIN", "COMMIT", "SET TRANSACTION", "START TRANSACTION", "SAVEPOINT")
+
+
+def run_script(engine, path):
+    """The rows of its last statement, if that is a query."""
+    text = re.sub(r"(?m)^ *--.*\n", "", path.read_text())
+    statements = [each.strip() for each in re.split(r";\n", text) if each.strip()]
+    with connect(engine.db, writes=True) as database, database.transaction(writes=True):
+        for statement in statements:
+            if statement.startswith(("WITH", "SELECT")):
+                return database.fetch(statement)
+            if not statement.startswith(ONLY_IN_A_SCRIPT):
+                database.execute(statement)
+    return None
+
+
+def build_dbt(engine, project, name):
+    """Build the models, and give the rows of the test. dbt's part is played by plain Jinja."""
+    macros = (project / f"macros/sqlobod_{name}.sql").read_text()
+    macros = re.sub(r"(?s)\{% test .*?endtest %\}", "", macros)
+
+    def table(model):
+        return model if model == name else f"{model}_dbt"
+
+    def render(path):
+        context = {
+            "ref": table,
+            "config": lambda **_: "",
+            "var": lambda _, default: default,
+            "is_incremental": lambda: False,
+            "statement": lambda _, caller: "",
+            "execute": False,
+            "return": lambda _: "",
+            "target": SimpleNamespace(schema=None),
+        }
+        jinja = jinja2.Environment(trim_blocks=True, lstrip_blocks=True)
+        return jinja.from_string(macros + path.read_text()).render(context).strip()
+
+    with connect(engine.db, writes=True) as database, database.transaction(writes=True):
+        for part in ("baseline", "cells", "outliers", "inliers"):
+            query = render(project / f"models/{name}/{name}_{part}.sql")
+            database.copy(table(f"{name}_{part}"), database, query, {}, lasting=True)
+        return database.fetch(render(project / f"tests/{name}_check.sql"))
