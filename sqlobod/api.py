@@ -86,7 +86,10 @@ def fit(
         earlier, viewed = store.earlier(), store.view_source()
         settings = refit_settings(earlier, options)
         with open_source(source, database, settings) as (rows, workspace):
-            learnt = learn(start(rows, workspace, settings, kept_rules(earlier, rows, settings)))
+            learning = start(rows, workspace, settings, kept_rules(earlier, rows, settings))
+            if earlier and learning.earlier:
+                learning.earlier_bins = earlier.binned
+            learnt = learn(learning)
             suspects = among_fitted_rows(learnt, rows, workspace)
             violations = blame(suspects, learnt.groups, rows, workspace)
             model = replace(

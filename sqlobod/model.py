@@ -18,6 +18,7 @@ from sqlobod.pipeline.judge import judge
 from sqlobod.pipeline.label import rebound
 from sqlobod.pipeline.rank import refuse_ranking
 from sqlobod.pipeline.readable import model_tables, readable
+from sqlobod.pipeline.upgrade import upgrade, upgrade_for_scripts
 from sqlobod.pipeline.views import renewed_views, views_of
 from sqlobod.profiling import Feature
 from sqlobod.profiling.intervals import bin_bounds, bin_labels
@@ -139,7 +140,11 @@ class Model:
         with self._store(writes=True) as store:
             store.lock()
             model = store.read()
-            store.write_views(views_of(store, model, source or model.source))
+            views = views_of(store, model, source or model.source)
+            if store.is_outdated():
+                upgrade(store, model, views)
+            else:
+                store.write_views(views)
         return f"{self.name}_predictions"
 
     def rejudge(self, **options: Any) -> "Model":
@@ -182,7 +187,9 @@ class Model:
         frozen = self._frozen(dialect, source, options)
         if self._kept_in is not None and frozen.model.counted:
             notice("The counts are in the store. Run recount.sql once first, which makes tables.")
-        return export.write(out, export.sql_files(frozen))
+            return export.write(out, export.sql_files(frozen))
+        outdated = upgrade_for_scripts(self._store, frozen.dialect.name)
+        return export.write(out, export.sql_files(frozen, outdated))
 
     def export_dbt(
         self, out: str | Path, dialect: str | None = None, source: str | None = None, **options: Any

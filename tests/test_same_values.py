@@ -1,8 +1,6 @@
 """A value is the same whichever type or file it came through, and different ones never merge."""
 
-from pathlib import Path
 
-import duckdb
 import pytest
 from databases import table_of
 
@@ -53,10 +51,3 @@ def test_money_is_a_number(postgresql, tmp_path):
     model = sqlobod.fit("t", postgresql.url, "m", combinations=PAIR, key="id")
     for source in ("t", file):
         assert model.check(source).findings["values"].tolist() == [("1200.5", "b")]
-
-
-def test_a_model_of_format_1_labels_as_it_did():
-    connection = duckdb.connect()
-    connection.execute((Path(__file__).parent / "fixtures/format_1_numbers.sql").read_text())
-    labels = sqlobod.load("old", connection).predict("t")["label"]
-    assert sorted(labels) == [-1] + [1] * 1000

@@ -4,6 +4,7 @@
 {% set tested = "PostgreSQL 1[5-8]\\." %}
 {% set temporary_tables = true %}
 {% set transactional = true %}
+{% set stores_in_place = true %}
 {% set refills_in_place = true %}
 {% set kinds = {"money": "decimal"} %}
 {% set binds_in_bulk = true %}

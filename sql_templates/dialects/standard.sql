@@ -10,6 +10,7 @@
 {% set judges = true %}            {# whether it then judges the counts too, and not a local DuckDB #}
 {% set snapshot = [] %}            {# statements that make a new transaction read one snapshot #}
 {% set transactional = false %}    {# whether it has savepoints, and a rollback takes a table back #}
+{% set stores_in_place = false %}  {# whether a refit locks its model, and keeps its tables and views #}
 {% set refills_in_place = false %} {# whether grants and views would go with a dropped table #}
 {% set cancel_rolls_back = false %} {# whether cancelling a write silently ends the transaction #}
 {% set binds_in_bulk = false %}    {# whether the driver sends many rows of parameters at once #}

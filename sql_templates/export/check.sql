@@ -51,5 +51,5 @@ FROM verdict
 WHERE rows_checked = 0
 {% if model.counted %}
     -- Counts that were made for other rules or bins would give wrong labels in silence.
-    OR (SELECT {{ refusal("MIN(layout) <> %d" % model.layout, "The cells are those of another model. Export it again.") }} FROM {{ groups }}) <> 0
+    OR (SELECT {{ refusal("MIN(layout) <> %d" % model.layout, "The cells are those of another model. Export it again.") }} FROM {{ groups }} AS judged_groups) <> 0
 {% endif %}

@@ -20,13 +20,13 @@ probes AS (
 
 {# The line's group as `own`, and the usual group of its context as `context`. #}
 {% macro joins(groups, unseen_only=false) %}
-    LEFT JOIN (SELECT * FROM {{ groups }}) AS own ON {{ sql.join_on([
+    LEFT JOIN (SELECT * FROM {{ groups }} AS judged_groups) AS own ON {{ sql.join_on([
         ("line_rule", "own.rule_id", "id"),
         ("probe_first_text", "own.first_text", "text"), ("probe_first_number", "own.first_number", "number"),
         ("probe_second_text", "own.second_text", "text"), ("probe_second_number", "own.second_number", "number"),
         ("probe_value_text", "own.value_text", "text"), ("probe_value_number", "own.value_number", "number"),
     ]) }}
-    LEFT JOIN (SELECT * FROM {{ groups }} WHERE is_usual = 1) AS context ON {{ sql.join_on([
+    LEFT JOIN (SELECT * FROM {{ groups }} AS judged_groups WHERE is_usual = 1) AS context ON {{ sql.join_on([
         ("CASE WHEN own.score IS NULL THEN line_rule END" if unseen_only else "line_rule", "context.rule_id", "id"),
         ("probe_first_text", "context.first_text", "text"), ("probe_first_number", "context.first_number", "number"),
         ("probe_second_text", "context.second_text", "text"), ("probe_second_number", "context.second_number", "number"),

@@ -1,7 +1,7 @@
 {# Part of labels.sql: from `observed` to `tested`, with joins of its own for each counted rule. #}
 {% macro join(test, lookup) -%}
     LEFT JOIN (
-        SELECT * FROM {{ groups }}
+        SELECT * FROM {{ groups }} AS judged_groups
         {# A constant would take the place of the key that spares the lookup. #}
         WHERE {{ "is_usual = 1" if lookup.is_context and sql.joins_by_index else "rule_id = %d" % test.rule.id ~ (" AND is_usual = 1" if lookup.is_context) }}
         {# An index is used only up to the first of its columns that the join leaves open. #}

@@ -14,7 +14,7 @@ WITH worded AS (
     {% endfor %}
         rule_id, blamed.place, blamed.score, kind, is_decided,
         {# A ranking names its findings, and the few columns that tell each. #}
-        {{ "finding_id, named" if is_ranked else "CAST([] AS VARCHAR[]) AS named" }},
+        {{ "row_finding AS finding_id, row_named AS named" if is_ranked else "CAST([] AS VARCHAR[]) AS named" }},
         CASE blamed.place
     {% for place, feature in features.items() %}
             WHEN {{ place }} THEN {{ sql.string(feature.name) }}

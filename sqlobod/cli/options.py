@@ -108,7 +108,7 @@ def _split(text: str) -> list[str]:
 
 def _repeated(metavar: str, read: Callable[[tuple[str, ...]], Any]) -> dict[str, Any]:
     def callback(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> Any:
-        return read(given) if given else None
+        return read(tuple(filter(None, given))) if given else None  # an empty one clears it
 
     return {"multiple": True, "metavar": metavar, "callback": callback}
 

@@ -6,14 +6,17 @@ from sqlobod.sources.tables import name_parts
 from sqlobod.storage.store import FITTED
 
 
-def sql_files(frozen: Frozen) -> dict[str, str]:
-    """A model with no counted rule has nothing to recount."""
+def sql_files(frozen: Frozen, outdated: str | None = None) -> dict[str, str]:
+    """A model with no counted rule has nothing to recount.
+
+    Nor can one whose groups are `outdated`: that is what follows FROM to read them.
+    """
     dialect, relation = frozen.dialect, frozen.relation()
     *schema, name = name_parts(frozen.name)
     tables = {suffix: dialect.quote(*schema, name + f"_{suffix}") for suffix in FITTED}
-    query = frozen.check(relation, frozen.where, tables["cells"])
+    query = frozen.check(relation, frozen.where, outdated or tables["cells"])
     scripts = {"predict.sql": frozen.file("predict", query=query)}
-    if frozen.model.counted:
+    if frozen.model.counted and not outdated:
         steps = Steps()
         groups = frozen.judge(steps, frozen.count(steps, relation))
         queries = model_tables(frozen.model, dialect, groups)

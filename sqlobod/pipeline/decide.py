@@ -19,10 +19,10 @@ def covered(model: Definition, dialect: Dialect, is_wrong: bool) -> tuple[str, l
     """
     covers = [
         (rule.id, matches)
-        for each in model.rulings
-        if each.is_wrong == is_wrong
         for rule in model.learnt
-        if isinstance(rule, Counted) and (matches := _in_slots(each, rule))
+        if isinstance(rule, Counted)
+        for each in (*model.rulings, *model.confined_to(rule))
+        if each.is_wrong == is_wrong and (matches := _in_slots(each, rule))
     ]
     condition = dialect.render("pipeline/covered", covers=covers) if covers else ""
     return condition, sorted({rule_id for rule_id, _ in covers})

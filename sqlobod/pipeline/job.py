@@ -66,7 +66,7 @@ def open_job(
 
 def stored_groups(store: Store, workspace: Workspace) -> str:
     """The stored groups, where they are or else copied to the workspace."""
-    if workspace.database is store.database:
+    if workspace.database is store.database and not store.is_outdated():
         return store.groups()
     query = store.database.render("statements/columns", columns=GROUPS, source=store.groups())
     groups = workspace.land("groups", store.database, query, GROUPS)

@@ -19,7 +19,7 @@ Fit = Callable[[Sequence[Counted], str], Sequence[Counted]]
 def judge(model: Definition, counts: str, workspace: Workspace) -> tuple[Definition, str]:
     """Fit each counted rule's thresholds. `counts` may be groups that were judged before."""
     step("Judging")
-    rules = list(model.learnt)
+    rules = {rule.id: rule for rule in model.learnt}
 
     def fit(own: Sequence[Counted], described: str) -> Sequence[Counted]:
         own = type(own[0]).fit(own, described, workspace, model.settings)
@@ -30,7 +30,7 @@ def judge(model: Definition, counts: str, workspace: Workspace) -> tuple[Definit
     query = judged(model, counts, workspace.database.dialect, workspace.keep, fit)
     groups = workspace.keep("groups", query)
     workspace.index(groups, INDEX)
-    return replace(model, learnt=rules), groups
+    return replace(model, learnt=list(rules.values())), groups
 
 
 def judged(

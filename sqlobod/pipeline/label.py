@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlobod.database import Column, Kind
 from sqlobod.database.dialect import Dialect
+from sqlobod.decision import folded
 from sqlobod.errors import SqlobodError
 from sqlobod.pipeline.testing import Tests
 from sqlobod.profiling import Feature
@@ -91,7 +92,10 @@ def key_kind(key: Column) -> Kind:
 def bound(model: Definition, source: Source) -> Definition:
     """The model, reading its columns from this source."""
     read = {feature.alias: rebound(feature, source) for feature in model.read}
-    model = replace(model, features=[read.get(f.alias, f) for f in model.features])
+    known = set(map(folded, model.columns))
+    added = (column.name for column in source.columns if folded(column.name) not in known)
+    features = [read.get(feature.alias, feature) for feature in model.features]
+    model = replace(model, features=features, columns=(*model.columns, *added))
     return model.with_tables(lambda table: _beside(table, source))
 
 

@@ -26,8 +26,11 @@ def rank(
     return rule.rank(Reading(source, workspace, carried, kinds), learning)
 
 
+def ranking_of(method: str | None) -> type[Ranking] | None:
+    return next((k for k in KINDS if issubclass(k, Ranking) and method in k.methods), None)
+
+
 def refuse_ranking(settings: Settings, action: str) -> None:
     """Come first in a step that needs counts or takes decisions."""
-    for kind in KINDS:
-        if issubclass(kind, Ranking) and settings.method in kind.methods:
-            raise SqlobodError(kind.refusal.format(action))
+    if kind := ranking_of(settings.method):
+        raise SqlobodError(kind.refusal.format(action))

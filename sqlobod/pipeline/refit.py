@@ -5,6 +5,7 @@ from typing import Any
 from sqlobod.errors import SqlobodError
 from sqlobod.passwords import holds_password
 from sqlobod.pipeline.label import rebound
+from sqlobod.pipeline.rank import ranking_of
 from sqlobod.progress import notice
 from sqlobod.rules import Rule
 from sqlobod.settings import DISCOVERY_OPTIONS, FLEETING_OPTIONS, Settings
@@ -13,18 +14,17 @@ from sqlobod.storage.definition import Definition
 
 
 def refit_settings(earlier: Definition | None, options: dict[str, Any]) -> Settings:
-    """An option that is left off keeps its stored value."""
-    if not earlier:
-        return Settings().updated(**options)
-    stored = vars(earlier.settings)
-    forgotten = set(FLEETING_OPTIONS)
-    if options.get("where") is None and earlier.settings.where:
-        notice(
-            f"Keeping the last fit's rows, where {earlier.settings.where}. Give where for others."
-        )
+    """An option that is left off keeps its stored value, and an empty one clears it."""
+    kept = {} if earlier is None else vars(earlier.settings)
+    forgotten = {*FLEETING_OPTIONS, *(name for name, value in options.items() if value == "")}
+    if options.get("where") is None and kept.get("where"):
+        notice(f"Keeping the last fit's rows, where {kept['where']}. Give where for others.")
     if options.get("rediscover"):
         forgotten.add("combinations")
-    return Settings().updated(**{k: v for k, v in stored.items() if k not in forgotten} | options)
+    if ranking_of(options.get("method")):  # it would refuse them
+        forgotten |= {"combinations", "always"}
+    kept = {name: value for name, value in kept.items() if name not in forgotten}
+    return Settings().updated(**kept | {name: own for name, own in options.items() if own != ""})
 
 
 def kept_rules(earlier: Definition | None, source: Source, settings: Settings) -> list[Rule]:

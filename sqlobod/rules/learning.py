@@ -26,7 +26,8 @@ class Learning:
         Feature
     ]  # further columns, which are read only for a combination that was asked for
     skipped: list[Skipped]
-    earlier: Sequence["Rule"] = ()  # in a refit, the rules whose columns and bins are to be kept
+    earlier: Sequence["Rule"] = ()  # in a refit, the rules whose columns are to be kept
+    earlier_bins: Sequence[Feature] = field(default=(), kw_only=True)  # and the bins
     rules: list["Rule"] = field(default_factory=list)  # what the kinds before this one proposed
     rejected: dict[frozenset[str], str] = field(default_factory=dict)  # why not these columns
     shared: dict[str, Any] = field(default_factory=dict)  # work that several kinds need
@@ -43,13 +44,15 @@ class Learning:
     def binned(self) -> list[Feature]:
         """Each column that has enough different numbers, cut at its quantiles."""
         bins, spikes = self.settings.bins, self.settings.method != "classic"
-        kept = {f.alias: f for rule in self.earlier for f in rule.features if f.binned}
+        kept = {feature.alias: feature.edges for feature in self.earlier_bins}
         return [
-            kept.get(feature.alias)
-            or replace(feature, edges=self.sample[feature].quantile_edges(bins, spikes))
+            replace(
+                feature,
+                edges=kept.get(feature.alias) or self.sample[feature].quantile_edges(bins, spikes),
+            )
             for feature in self.features + self.named
-            if feature.alias in kept
-            or (feature.ordered and self.sample[feature].distinct_numbers >= bins)
+            if feature.ordered
+            and (feature.alias in kept or self.sample[feature].distinct_numbers >= bins)
         ]
 
     def allows(self, *features: Feature) -> bool:

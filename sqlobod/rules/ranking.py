@@ -27,7 +27,8 @@ class Ranked(NamedTuple):
     rule: "Ranking"  # with its cut
     store: Workspace
     # The flagged rows. Each has a `flagged_row`, what was carried, the parts of the features,
-    # a `score`, a `finding_id` and `named`: the names of the columns to blame, the worst first.
+    # a `row_score`, its finding's id as `row_finding`, and `row_named`: the names of the columns
+    # to blame, the worst first.
     rows: str
     rows_checked: int
     rows_unscored: int

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import PurePath
 from types import SimpleNamespace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from sqlobod.database import Kind, Workspace
 from sqlobod.database.dialect import Dialect
@@ -20,6 +20,9 @@ from sqlobod.rules.finding import Finding, percent, plural
 from sqlobod.rules.learning import Learning
 from sqlobod.settings import Names, Settings
 from sqlobod.sources import paths, tables
+
+if TYPE_CHECKING:
+    from sqlobod.rules.decided import Ruling
 
 
 class Observation(NamedTuple):
@@ -149,6 +152,10 @@ class Rule(ABC):
 
     def with_tables(self, find: Callable[[Table], Table], settings: Settings) -> Self:
         """The rule, reading each of its `tables` where `find` says."""
+        return self
+
+    def under(self, rulings: Sequence["Ruling"]) -> Self:
+        """The rule with the decisions that hold for it alone. Only those of format 1 have any."""
         return self
 
     def observations(self, dialect: Dialect) -> dict[str, Observation]:

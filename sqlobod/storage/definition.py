@@ -1,7 +1,8 @@
 """All that a fitted model knows, apart from its table of judged groups."""
 
 import json
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from zlib import crc32
@@ -21,7 +22,7 @@ class Definition:
     settings: Settings
     columns: Names  # all that the source has
     features: list[Feature]  # those of them that can be read, whether or not a rule does
-    learnt: list[Rule]  # each has its place here as its id
+    learnt: list[Rule]  # in the order of their ids
     binned: list[Feature] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     rows: int = 0
@@ -30,6 +31,8 @@ class Definition:
     source_name: str = ""
     usual_rate: float = 0.0  # the share of rows that it flags, among those that it has not seen
     decided_rows: dict[str, int] = field(default_factory=dict)  # by each decision's text
+    # The texts of the decisions that came with format 1. Each holds for its own combination alone.
+    confined: list[str] = field(default_factory=list)
 
     @property
     def method(self) -> str:
@@ -55,7 +58,24 @@ class Definition:
         """The decisions that hold today."""
         if self.ranking:
             return []
-        unexpired = (d for d in self.decisions if not d.expired and not self.gathering(d))
+        return self._rulings(d for d in self.decisions if not (self._is_confined(d) or self.gathering(d)))
+
+    def confined_to(self, rule: Rule) -> list[Ruling]:
+        """The decisions that hold today for this rule, and not for all that read their cells."""
+        return self._rulings(self._confined.get(frozenset(map(folded, rule.columns)), ()))
+
+    @cached_property
+    def _confined(self) -> dict[frozenset[str], list[Decision]]:
+        by_columns = defaultdict(list)
+        for decision in filter(self._is_confined, self.decisions):
+            by_columns[frozenset(decision.cell)].append(decision)
+        return by_columns
+
+    def _is_confined(self, decision: Decision) -> bool:
+        return not decision.column and str(decision) in self.confined
+
+    def _rulings(self, decisions: Iterable[Decision]) -> list[Ruling]:
+        unexpired = (decision for decision in decisions if not decision.expired)
         return list(filter(None, (ruling(decision, self.features) for decision in unexpired)))
 
     @cached_property
@@ -64,7 +84,9 @@ class Definition:
         accepted = (d for d in self.decisions if d.verdict == "accepted" and not d.expired)
         waived = {rule.id for decision in accepted if (rule := self.gathering(decision))}
         learnt = [rule for rule in self.learnt if not rule.skipped and rule.id not in waived]
-        return [*learnt, *Decided.of(self.rulings, first_id=len(self.learnt))]
+        learnt = [rule.under(self.confined_to(rule)) for rule in learnt]
+        first_id = self.learnt[-1].id + 1 if self.learnt else 0
+        return [*learnt, *Decided.of(self.rulings, first_id)]
 
     def gathering(self, decision: Decision) -> Rule | None:
         """The rule whose findings, gathered into one, the decision is about."""

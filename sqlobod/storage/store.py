@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sqlobod.database import Database, Kind, Workspace
 from sqlobod.errors import SqlobodError, unknown
+from sqlobod.storage import format_1
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.format import FORMAT_VERSION, from_json, to_json
 from sqlobod.storage.groups import GROUPS, INDEX, READABLE
@@ -29,14 +30,22 @@ FINDINGS = (
 )
 FITTED = {"cells": GROUPS | {"layout": Kind.INTEGER}, "outliers": READABLE, "inliers": READABLE}
 RECORDED = {"history": HISTORY, "findings": FINDINGS}
-VIOLATIONS = ["rule", "combination", "column", "value", "expected", "count", "total", "score"]
-VIEWS = {"predictions": ["label", "score"], "violations": VIOLATIONS}
+VIEWS = {
+    "predictions": ["label", "score"],
+    "violations": [*list(READABLE)[:-1], "rule", "column", "value", "expected"],
+}
+FORMER_COLUMNS = {"cells": format_1.CELLS, "violations": list(READABLE)[:-1]}
 
 
 class Revision(NamedTuple):
+    format: int = FORMAT_VERSION
     number: int = 0
     view_source: str | None = None  # what the views read, if sqlobod has made them
     definition: str | None = None
+
+    def model(self) -> Definition:
+        assert self.definition
+        return (format_1.from_json if self.format == 1 else from_json)(self.definition)
 
 
 class Views(NamedTuple):
@@ -47,23 +56,33 @@ class Views(NamedTuple):
 class Store(Tables):
     schemas = {"model": MODEL} | FITTED | RECORDED
     view_endings = VIEWS
+    former_columns = FORMER_COLUMNS
 
     def read(self) -> Definition:
-        if not (definition := self.newest().definition):
+        if not (newest := self.newest()).definition:
             self._check_exists()
             raise SqlobodError(
                 f"Model {self.name!r} is half-written: its fit is running, or was stopped. "
                 "Wait, or fit it again."
             )
-        return from_json(definition)
+        return newest.model()
 
     def groups(self) -> str:
-        """What follows FROM to read the judged groups."""
+        """What follows FROM to read the judged groups. It needs an alias."""
+        if self.is_outdated():
+            return format_1.groups(self.table("cells"), self.read(), self.database.dialect)
         return self.table("cells")
 
+    def is_outdated(self) -> bool:
+        """Whether its tables are of an earlier format, as they stay until `save`."""
+        return self._columns("cells") == FORMER_COLUMNS["cells"]
+
     def earlier(self) -> Definition | None:
-        """The complete model that a fit would replace, if there is one."""
-        return self.read() if self.newest().definition else None
+        """The last complete model, whose options a fit keeps even if another was stopped since."""
+        if not self.newest().number:
+            return None
+        rows = self.fetch("storage/newest", table=self.table("model"), complete=True)
+        return Revision(*rows[0]).model() if rows else None
 
     def newest(self) -> Revision:
         if not self.has("model"):
@@ -75,7 +94,7 @@ class Store(Tables):
                 f"{FORMAT_VERSION}. Upgrade sqlobod."
             )
         rows = self.fetch("storage/newest", table=self.table("model"))
-        return Revision(*rows[0][1:]) if rows else Revision()
+        return Revision(*rows[0]) if rows else Revision()
 
     def has(self, suffix: str) -> bool:
         return super().has(suffix) and (suffix not in VIEWS or bool(self.newest().view_source))
@@ -93,16 +112,17 @@ class Store(Tables):
     def save(
         self, model: Definition, workspace: Workspace, queries: dict[str, str], views: Views | None
     ) -> None:
-        """`queries` are over the workspace: one for each of FITTED."""
-        self._revise(self.newest()._replace(definition=None))
-        for suffix in FITTED:
-            self._replace(suffix, workspace.database, queries[suffix])
+        """`queries` are over the workspace: by the suffix of each of FITTED that changes."""
+        self._revise(self.newest()._replace(format=FORMAT_VERSION, definition=None))
+        if self._in_place and self.is_outdated():
+            self._reshape_cells()
+        for suffix, query in queries.items():
+            self._replace(suffix, workspace.database, query)
         self.write_views(views)
         if (newest := self.newest()).definition:  # only where nothing locks the other fit out
             self._revise(newest._replace(definition=None))
             raise SqlobodError(f"Two fits wrote model {self.name!r} at once. Fit it again.")
-        definition = to_json(model)
-        self._revise(Revision(newest.number, views.source if views else None, definition))
+        self._revise(newest._replace(view_source=views and views.source, definition=to_json(model)))
 
     def write_views(self, views: Views | None) -> None:
         if views is None:
@@ -111,7 +131,7 @@ class Store(Tables):
         self._revise(self.newest()._replace(view_source=views.source))
         for suffix, query in views.queries.items():
             view = self.table(suffix)
-            keep = self._in_place and self.has(suffix) and self._same_columns(view, query)
+            keep = self._in_place and self.has(suffix) and self._keeps_columns(view, query)
             if not keep:
                 self.run("statements/drop_view", view=view)
             self.run("statements/create_view", view=view, query=query, replace=keep)
@@ -124,15 +144,16 @@ class Store(Tables):
         for suffix in views:
             self.run("statements/drop_view", view=self.table(suffix))
         newest = self.newest()
-        self._revise(newest._replace(view_source=None) if views_only else Revision(newest.number))
+        definition = newest.definition if views_only else None
+        self._revise(newest._replace(view_source=None, definition=definition))
         for suffix in tables:
             self.run("statements/drop", table=self.table(suffix))
         return [".".join(self.parts(suffix)) for suffix in (*views, *tables)]
 
     @property
     def _in_place(self) -> bool:
-        """PostgreSQL ties grants and users' views to a table, and a reader's snapshot too."""
-        return self.database.dialect.name == "postgresql"
+        """Whether grants and users' views are tied to a table, and a reader's snapshot too."""
+        return bool(self.database.dialect.sql.stores_in_place)
 
     def _check_exists(self) -> None:
         if not self.has("model"):
@@ -141,7 +162,7 @@ class Store(Tables):
     def _revise(self, last: Revision) -> None:
         revision, table = last._replace(number=last.number + 1), self.table("model")
         is_first = not self.has("model")
-        self.append("model", [(FORMAT_VERSION, *revision)])
+        self.append("model", [revision])
         if is_first and self._in_place:
             self.run("storage/one_writer", table=table)
         if self.database.dialect.sql.transactional:
@@ -149,7 +170,6 @@ class Store(Tables):
 
     def _replace(self, suffix: str, origin: Database, query: str) -> None:
         database, table = self.database, self.table(suffix)
-        statements = [database.dialect.sql.analyze(table)]
         if self._in_place and self.has(suffix):
             self.run("storage/delete", table=table)
             if origin is database:
@@ -162,14 +182,28 @@ class Store(Tables):
             self.run("statements/drop", table=table)
             database.copy(table, origin, query, FITTED[suffix], lasting=True)
             if suffix == "cells":
-                index = database.dialect.quote(self.parts("cells_index")[-1])
-                statements.insert(0, database.dialect.sql.index(table, index, INDEX))
-        for statement in filter(None, statements):
+                self._index_cells()
+        if statement := database.dialect.sql.analyze(table):
             database.execute(statement)
 
-    def _same_columns(self, view: str, query: str) -> bool:
-        describe = self.database.describe
-        return describe(view) == describe(self.database.render("sources/query", query=query))
+    def _reshape_cells(self) -> None:
+        for suffix in filter(self.has, VIEWS):
+            self.run("storage/detach", view=self.table(suffix))
+        table, schema = self.table("cells"), FITTED["cells"]
+        self.run("storage/reshape", table=table, columns=self._columns("cells"), schema=schema)
+        self._index_cells()
+
+    def _index_cells(self) -> None:
+        dialect = self.database.dialect
+        name = dialect.quote(self.parts("cells_index")[-1])
+        if statement := dialect.sql.index(self.table("cells"), name, INDEX):
+            self.database.execute(statement)
+
+    def _keeps_columns(self, view: str, query: str) -> bool:
+        """A view can be replaced by one that only adds columns."""
+        earlier = self.database.describe(view)
+        later = self.database.describe(self.database.render("sources/query", query=query))
+        return later[: len(earlier)] == earlier
 
 
 def model_names(database: Database) -> list[str]:

@@ -23,6 +23,7 @@ class Tables:
 
     schemas: ClassVar[Mapping[str, Schema]]  # by suffix
     view_endings: ClassVar[Mapping[str, Sequence[str]]]  # the columns that follow a view's keys
+    former_columns: ClassVar[Mapping[str, Sequence[str]]]  # of either, where format 1 had others
 
     def __post_init__(self) -> None:
         parts = name_parts(self.name)
@@ -41,10 +42,11 @@ class Tables:
         columns = self._columns(suffix)
         if suffix == "model":
             return columns[:1] == [MARK]
-        if suffix in self.view_endings:
-            ending = list(self.view_endings[suffix])
-            return columns[-len(ending) :] == ending and self.has("model")
-        return columns == list(self.schemas[suffix]) and self.has("model")
+        is_view = suffix in self.view_endings
+        own = (self.view_endings if is_view else self.schemas)[suffix]
+        shapes = map(list, (own, self.former_columns.get(suffix, own)))
+        is_alike = any(each == (columns[-len(each) :] if is_view else columns) for each in shapes)
+        return is_alike and self.has("model")
 
     def check_free(self, suffixes: Iterable[str]) -> None:
         for suffix in suffixes:

@@ -1,2 +1,2 @@
 {# The columns that are blamed together, most rows first. #}
-SELECT list_sort(named[:2]) AS names FROM {{ flagged }} GROUP BY names ORDER BY COUNT(*) DESC, names
+SELECT list_sort(row_named[:2]) AS names FROM {{ flagged }} GROUP BY names ORDER BY COUNT(*) DESC, names
