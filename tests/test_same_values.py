@@ -1,6 +1,5 @@
 """A value is the same whichever type or file it came through, and different ones never merge."""
 
-
 import pytest
 from databases import table_of
 

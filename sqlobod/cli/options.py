@@ -108,7 +108,9 @@ def _split(text: str) -> list[str]:
 
 def _repeated(metavar: str, read: Callable[[tuple[str, ...]], Any]) -> dict[str, Any]:
     def callback(context: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> Any:
-        return read(tuple(filter(None, given))) if given else None  # an empty one clears it
+        # An empty name is none, so that it can clear a stored option. An empty mark is one.
+        kept = given if metavar == "MARK" else tuple(filter(None, given))
+        return read(kept) if given else None
 
     return {"multiple": True, "metavar": metavar, "callback": callback}
 

@@ -19,7 +19,9 @@ def upgrade(store: Store, model: Definition, views: Views | None) -> None:
         store.save(model, workspace, {"cells": queries["cells"]}, views)
 
 
-def upgrade_for_scripts(opened: Callable[[bool], AbstractContextManager[Store]], dialect: str) -> str | None:
+def upgrade_for_scripts(
+    opened: Callable[[bool], AbstractContextManager[Store]], dialect: str
+) -> str | None:
     """recount.sql writes today's tables, so predict.sql must find those before it too.
 
     `opened` gives the store, to write or only to read. For a user who may not write, this gives
@@ -27,7 +29,9 @@ def upgrade_for_scripts(opened: Callable[[bool], AbstractContextManager[Store]],
     """
     with opened(False) as store:
         name = store.name
-        if dialect != store.database.dialect.name or not (store.is_outdated() and store.read().counted):
+        if dialect != store.database.dialect.name or not (
+            store.is_outdated() and store.read().counted
+        ):
             return None
         outdated = store.groups()
     try:

@@ -58,7 +58,9 @@ class Definition:
         """The decisions that hold today."""
         if self.ranking:
             return []
-        return self._rulings(d for d in self.decisions if not (self._is_confined(d) or self.gathering(d)))
+        return self._rulings(
+            d for d in self.decisions if not (self._is_confined(d) or self.gathering(d))
+        )
 
     def confined_to(self, rule: Rule) -> list[Ruling]:
         """The decisions that hold today for this rule, and not for all that read their cells."""

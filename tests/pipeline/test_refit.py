@@ -133,7 +133,9 @@ def test_a_refit_keeps_combinations_and_edges_until_something_changes():
     assert again[1] == first[1] + 50
     assert refit(50, "i % 2", combinations=[("a", "x")])[0] == {("a", "x")}
     assert refit(50, "i % 2")[0] == {("a", "x")}
-    assert refit(50, "i % 2", table="u") == again
+    assert refit(50, "i % 2", table="u")[0] == {("a", "x")}
+    assert refit(50, "i % 2", rediscover=True) == again
+    assert refit(60, "i % 2", table="u")[1] == again[1] + 10
     assert refit(50, "i % 2", table="u", columns=["a", "b"])[0] == {("a", "b")}
-    exception = {"method": "classic", "local_cluster_exceptions": [("x", "y")]}
+    exception = {"method": "classic", "columns": [], "local_cluster_exceptions": [("x", "y")]}
     assert ("x", "y") in refit(50, "i % 2", table="u", **exception)[0]

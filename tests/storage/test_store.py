@@ -1,7 +1,6 @@
 import subprocess
 import sys
 
-import duckdb
 import pytest
 import sqlalchemy as sa
 from commands import cli
