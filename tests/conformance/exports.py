@@ -1,12 +1,12 @@
 """Running what sqlobod exports, on any engine."""
 
 import re
-from types import SimpleNamespace
 
 import jinja2
 
 from sqlobod.database import connect
 
+PARTS = ("baseline", "cells", "outliers", "inliers")
 ONLY_IN_A_SCRIPT = ("BEGIN", "COMMIT", "SET TRANSACTION", "START TRANSACTION", "SAVEPOINT")
 
 
@@ -26,10 +26,10 @@ def run_script(engine, path):
 def build_dbt(engine, project, name):
     """Build the models, and give the rows of the test. dbt's part is played by plain Jinja."""
     macros = (project / f"macros/sqlobod_{name}.sql").read_text()
-    macros = re.sub(r"(?s)\{% test .*?endtest %\}", "", macros)
+    macros = re.sub(r"(?s)\{% test .*?endtest %\}|\{% macro \w+_stored.*?endmacro %\}", "", macros)
 
     def table(model):
-        return model if model == name else f"{model}_dbt"
+        return f"{model}_dbt" if model.endswith(PARTS) else model
 
     def render(path):
         context = {
@@ -39,14 +39,13 @@ def build_dbt(engine, project, name):
             "is_incremental": lambda: False,
             "statement": lambda _, caller: "",
             "execute": False,
-            "return": lambda _: "",
-            "target": SimpleNamespace(schema=None),
+            f"sqlobod_{name}_stored": lambda _: None,  # so that it counts for itself
         }
         jinja = jinja2.Environment(trim_blocks=True, lstrip_blocks=True)
         return jinja.from_string(macros + path.read_text()).render(context).strip()
 
     with connect(engine.db, writes=True) as database, database.transaction(writes=True):
-        for part in ("baseline", "cells", "outliers", "inliers"):
+        for part in PARTS:
             query = render(project / f"models/{name}/{name}_{part}.sql")
             database.copy(table(f"{name}_{part}"), database, query, {}, lasting=True)
         return database.fetch(render(project / f"tests/{name}_check.sql"))

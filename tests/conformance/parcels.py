@@ -7,6 +7,7 @@ import pandas as pd
 
 TOWNS = {"Lyon": "France", "Nantes": "France", "İzmir": "Türkiye", "Leeds": "England"}
 GOODS = {"lamp": 2.0, "whisk": 0.1, "desk": 30.0}
+BUYERS = pd.DataFrame({"id": range(2, 120, 2)})
 # A column, and what becomes of its value, in one row each.
 MISTAKES = [
     ("land", lambda land: "Türkiye" if land == "France" else "France"),
@@ -21,6 +22,7 @@ MISTAKES = [
     ("total", lambda total: total + 7),
     ("month", lambda month: month % 12 + 1),
     ("town", lambda _: "Ä°zmir"),
+    ("buyer", lambda _: 77),
     ("code", lambda _: "P-00500"),
 ]
 
@@ -45,6 +47,7 @@ def parcels(size=600, seed=0):
             "sent": sent,
             "arrived": [day + timedelta(int(random.integers(1, 9))) for day in sent],
             "month": [day.month for day in sent],
+            "buyer": 2 * random.integers(1, 60, size),
             "net": net,
             "tax": tax,
             "total": (net + tax).round(2),

@@ -44,7 +44,9 @@ class Bounds(Combination):
             grid, padding = grid_for(link.context_codes, learning.sample[target])
             features = (*rule.context, replace(target, grid=grid))
             low, high = np.nanquantile(learning.sample[features[-1]].row_numbers, [0.25, 0.75])
-            rules.append(replace(rule, features=features, padding=padding, column_width=float(high - low)))
+            rules.append(
+                replace(rule, features=features, padding=padding, column_width=float(high - low))
+            )
         return rules
 
     @classmethod

@@ -204,7 +204,9 @@ def _has_bins(link: Link) -> bool:
 def _rests_on_amounts(link: Link) -> bool:
     """Two amounts can be equal by chance, which two codes cannot. One that is common is a code."""
     return any(
-        v.is_code and np.nansum(v.numbers % 1) > 0 and v.counts @ (v.counts >= COMMON) < len(v.codes) / 2
+        v.is_code
+        and np.nansum(v.numbers % 1) > 0
+        and v.counts @ (v.counts >= COMMON) < len(v.codes) / 2
         for v in link.context
     )
 
