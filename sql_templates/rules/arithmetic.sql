@@ -70,7 +70,7 @@
 {% macro _suspicion(rule, operand) -%}
     {%- set x, solved = _x(rule, operand), _solved(rule, operand) -%}
     {%- set lucky = 2 -%} {#- so much of a difference is common by luck #}
-    GREATEST({{ _oddness(operand, x) }} - {{ _oddness(operand, solved) }} - {{ lucky }}, 0)
+    {{ sql.greatest(["%s - %s - %d" % (_oddness(operand, x), _oddness(operand, solved), lucky), 0]) }}
     {%- if rule.signs %} + CASE WHEN {{ x }} <> 0 AND (
         {%- for factor in (-1, 10, 100, 1000) %}{{ " OR " if not loop.first }}ABS({{ x }} - {{ factor }} * {{ solved }}) < {{ _slack(rule) }} OR ABS({{ factor }} * {{ x }} - {{ solved }}) < {{ _slack(rule) }}{% endfor -%}
     ) THEN {{ sql.literal(rule.support) }} ELSE 0 END
@@ -81,7 +81,7 @@
     {%- set operand = rule.operand(feature) -%}
     CASE {{ rule.flag }}
         WHEN 0 THEN {{ sql.literal(-rule.support) }}
-        WHEN 1 THEN CASE WHEN {{ _can_mend(rule, feature) }} THEN LEAST({{ _suspicion(rule, operand) if operand else 0 }}, {{ sql.literal(rule.support) }}) END
+        WHEN 1 THEN CASE WHEN {{ _can_mend(rule, feature) }} THEN {{ sql.least([_suspicion(rule, operand) if operand else 0, sql.literal(rule.support)]) }} END
     END
 {%- endmacro %}
 
