@@ -22,4 +22,7 @@
     END
     {%- endif %}
 {%- endmacro %}
-{% macro sureness(rule, feature, at) %}0.97{% endmacro %}
+{% macro sureness(rule, feature, at) -%}
+    {%- set mended = expected_number(rule, feature, at) -%}
+    {{ "CASE WHEN %s IS NULL THEN 0 ELSE 0.97 END" % mended if mended else 0 }}
+{%- endmacro %}

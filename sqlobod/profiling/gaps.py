@@ -19,6 +19,7 @@ SHRINK = 20.0  # or so many times smaller than it
 TAIL_LENGTHS = 9.0  # a tail leaves a gap of so many of its own lengths once in 8,000 columns
 TAIL_ROWS = 30  # that measure a tail's length
 LAST_STEPS = 10  # between distinct numbers. They measure a tail whose rows come in clusters
+FAR_SIDE = 0.05  # of the numbers, at the other end, which may be wrong themselves
 STEP_WIDTHS = 10.0  # a gap is so many times the widest of those steps
 AWAY_FROM_ZERO = 0.2  # of the middle number. A column with smaller ones may go on to zero
 RARER = 3  # a crowd's numbers each repeat so many times less often than the right ones
@@ -72,7 +73,7 @@ class Gaps:
     def _end(self, numbers: Floats, sign: int) -> End:
         middle = numbers[len(numbers) // 2]
         # Where one number fills the middle, the spread is looked for further out.
-        spreads = (middle - numbers[int(len(numbers) * share)] for share in (MOST_WRONG, 0.05))
+        spreads = (middle - numbers[int(len(numbers) * share)] for share in (MOST_WRONG, FAR_SIDE))
         spread = max(self.least_spread, next(filter(None, spreads), 0))
         distances = np.maximum(numbers[numbers > middle] - middle, spread)
         distances = np.insert(distances, 0, spread) if spread else distances
@@ -81,7 +82,8 @@ class Gaps:
         (cuts,) = np.nonzero(distances[1:] > WALL_REACH * distances[:-1])
         for cut in [*cuts + 1, len(distances)]:
             right, others = np.split(numbers, [len(numbers) - len(distances) + cut])
-            step = np.diff(np.unique(right)[-LAST_STEPS:]).max(initial=0)
+            last = np.unique(right[int(len(right) * FAR_SIDE) :])[-LAST_STEPS:]
+            step = np.diff(last).max(initial=0)
             gap = max(self.least_gap, STEP_WIDTHS * step)
             limit = max(middle + self._fence(distances[:cut]), right[-1] + gap)
             if len(others) and others[0] > limit and self._are_wrong(sign * right, sign * others):

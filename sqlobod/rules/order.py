@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from sqlobod.database import Kind
-from sqlobod.database.columns import TIME_OF_DAY
 from sqlobod.profiling import Variable
 from sqlobod.profiling.gaps import ALIKE, Cliff, stops_at_zero
 from sqlobod.profiling.intervals import day_length
@@ -14,6 +13,7 @@ from sqlobod.profiling.rounding import unit_of
 from sqlobod.profiling.variables import Floats
 from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
+from sqlobod.rules.measurements import numbers_and_dates
 from sqlobod.rules.seam import Condition
 from sqlobod.rules.segments import is_segment
 
@@ -47,13 +47,14 @@ class Order(Condition):
     @classmethod
     @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["Order"]:
-        ordered = [learning.sample[each] for each in learning.features if each.ordered]
-        dates = [each for each in ordered if each.feature.column.kind.temporal]
-        dates = [each for each in dates if each.feature.column.spelling != TIME_OF_DAY]
-        numbers = [each for each in ordered if not each.feature.column.kind.temporal]
+        numbers, dates = numbers_and_dates(learning)
         numbers = [each for each in numbers if each.distinct_numbers >= LEAST_VALUES]
+        # That a total is no less than its part goes without saying.
+        formulas = [set(rule.columns) for rule in learning.rules if rule.kind == "arithmetic"]
         rules: list[Order] = []
         for first, second in (*_screened(dates), *_screened(numbers)):
+            if any({first.name, second.name} <= columns for columns in formulas):
+                continue
             if learning.allows(first.feature, second.feature) and len(rules) < MOST_RULES:
                 fit = _of_dates if first in dates else _of_numbers
                 rules += fit(first, second, learning)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sqlobod.database.columns import TIME_OF_DAY
 from sqlobod.profiling import Feature, Variable
 from sqlobod.profiling.gaps import (
     FEW_WRONG,
+    LAST_STEPS,
     LEAST_RESCALED,
+    STEP_WIDTHS,
     Cliff,
     End,
     Gaps,
@@ -24,6 +25,7 @@ from sqlobod.profiling.rounding import unit_of
 from sqlobod.profiling.variables import Floats
 from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
+from sqlobod.rules.measurements import numbers_and_dates
 from sqlobod.rules.seam import Condition
 from sqlobod.rules.segments import is_segment
 
@@ -57,30 +59,30 @@ class Range(Condition):
     @classmethod
     @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["Range"]:
-        ordered = [
-            learning.sample[feature]
-            for feature in learning.features
-            if feature.ordered and feature.column.spelling != TIME_OF_DAY
-        ]
-        dates = [each for each in ordered if each.feature.column.kind.temporal]
-        rules = (_fit(variable, dates, learning) for variable in ordered)
+        numbers, dates = numbers_and_dates(learning)
+        rules = (_fit(variable, dates, learning) for variable in numbers + dates)
         return [rule for rule in rules if rule and (rule.low, rule.high) != (None, None)]
 
     def claim(self) -> str:
-        zero = "is 0, or " * self.allows_zero
-        return f"{self.target.name} {zero}lies {self._span} or not far outside"
+        name, zero = self.target.name, "0, or " * self.allows_zero
+        least, greatest = self._ends
+        if self.high is None or self.low is None:
+            side = f"below {least}" if self.high is None else f"above {greatest}"
+            return f"{name} is {zero}never far {side}"
+        return f"{name} is {zero}within or near {least} to {greatest}"
 
     def explain(self, finding: Finding) -> str:
-        return f"{finding.rows_have} {finding.value.named}, though nearly all lie {self._span}."
+        least, greatest = self._ends
+        span = f"are {least}" if least == greatest else f"lie between {least} and {greatest}"
+        return f"{finding.rows_have} {finding.value.named}, though nearly all {span}."
 
     @property
-    def _span(self) -> str:
+    def _ends(self) -> list[str]:
         column = self.target.column
         ends = (
             x if x % 1 == 0 else float(f"{x:.{SHOWN_DIGITS}g}") for x in (self.least, self.greatest)
         )
-        least, greatest = (column.written(number_text(column, end)) for end in ends)
-        return f"at {least}" if least == greatest else f"between {least} and {greatest}"
+        return [column.written(number_text(column, end)) for end in ends]
 
 
 def _fit(variable: Variable, dates: list[Variable], learning: Learning) -> Range | None:
@@ -107,9 +109,7 @@ def _fit(variable: Variable, dates: list[Variable], learning: Learning) -> Range
 
 def _between(feature: Feature, numbers: Floats, low: End, high: End) -> Range:
     right = numbers[(low.limit <= numbers) & (numbers <= high.limit)]
-    # Zero is wrong only if it is rare, and as far from the rest as they are from their middle.
-    middle, nearest = np.median(np.abs(right)), np.abs(right).min()
-    is_zero_far = nearest > 2 * (middle - nearest) and np.mean(numbers == 0) <= FEW_WRONG
+    spans_zero = low.limit <= 0 <= high.limit
     return Range(
         features=(feature,),
         score=SCORE,
@@ -118,9 +118,17 @@ def _between(feature: Feature, numbers: Floats, low: End, high: End) -> Range:
         low=low.limit if math.isfinite(low.limit) else None,
         high=high.limit if math.isfinite(high.limit) else None,
         allows_zero=not (
-            feature.column.kind.temporal or is_zero_far or low.limit <= 0 <= high.limit
+            feature.column.kind.temporal or spans_zero or _is_zero_far(numbers, right)
         ),
     )
+
+
+def _is_zero_far(numbers: Floats, right: Floats) -> bool:
+    """Whether zero is rare, and further from the rest than they are from their middle."""
+    sizes = np.abs(right)
+    first = np.unique(sizes)[:LAST_STEPS]
+    gap = max(2 * (np.median(sizes) - first[0]), STEP_WIDTHS * np.diff(first).max(initial=0))
+    return bool(len(first) > 1 and first[0] > gap and np.mean(numbers == 0) <= FEW_WRONG)
 
 
 def _date_ends(dates: Floats, feature: Feature, learning: Learning) -> tuple[End, End]:
@@ -154,11 +162,10 @@ def _number_ends(numbers: Floats, variable: Variable, learning: Learning) -> tup
 
     gaps = Gaps(is_wrong, 1 / learning.sample.share)
     low, high = gaps.lower_end(sizes), gaps.upper_end(sizes)
-    negatives = np.sum((low.limit <= numbers) & (numbers < 0))
-    if negatives <= max(1, FEW_WRONG * len(numbers)) and stops_at_zero(
-        numbers[numbers >= low.limit], SIGN_CLIFF
-    ):
-        low = max(low, gaps.small_end(sizes[sizes > 0]), key=lambda end: end.limit)
+    kept, small = numbers[numbers >= low.limit], gaps.small_end(sizes[sizes > 0])
+    has_one_sign = np.sum(kept < 0) <= max(1, FEW_WRONG * len(numbers))
+    if has_one_sign and (small.limit > 0 or stops_at_zero(kept, SIGN_CLIFF)):
+        low = max(low, small, key=lambda end: end.limit)
     return (low, high) if sign > 0 else (End(-high.last, -high.limit), End(-low.last, -low.limit))
 
 

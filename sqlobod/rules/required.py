@@ -10,16 +10,18 @@ from sqlobod.profiling.variables import Flags, Integers
 from sqlobod.rules.finding import Finding, percent
 from sqlobod.rules.learning import Learning
 from sqlobod.rules.seam import Condition
-from sqlobod.rules.segments import is_segment, neighbours
+from sqlobod.rules.segments import MOST, is_segment, neighbours
 
 # A gap is plain to see, and often known, so these rank below a wrong value.
 LONE_SCORE, SCORE = 0.7, 0.6
 LEAST_ROWS = 100
 LONE = 0.001
 FEW = 0.01
+LEAST_REASONED, REASON_ROWS = 10, 200
+UNCOMMON = 0.25
 MOST_LOST = 0.25  # a fifth, with room for chance
 LEAST_LOST = 80  # rows, in which a reason for being empty would show
-CATEGORY_VALUES = 100
+CATEGORY_ROWS = 15  # for each value, on average
 CLASSES = 12  # that a column is reduced to, to be compared with another
 TEST_ROWS = 20_000
 CHANCE = 0.001
@@ -51,9 +53,25 @@ def _score(variable: Variable, learning: Learning) -> float | None:
     share = missing.mean()
     if share > FEW:
         return SCORE if share <= MOST_LOST and _are_lost(missing, variable, learning) else None
-    if is_segment(missing, learning, variable.feature):
+    if is_segment(missing, learning, variable.feature) or _have_a_reason(
+        missing, variable, learning
+    ):
         return None
     return LONE_SCORE if share <= LONE else SCORE
+
+
+def _have_a_reason(missing: Flags, variable: Variable, learning: Learning) -> bool:
+    """Whether nearly all of a few gaps come with one uncommon value, or gap, in another column."""
+    rows = np.flatnonzero(missing)[:REASON_ROWS]
+    for other in neighbours(learning, variable.feature) if len(rows) >= LEAST_REASONED else []:
+        # A value that most of the rows have is their middle one.
+        code = np.sort(other.codes[rows])[len(rows) // 2]
+        has_it, usual_share = np.sum(other.codes[rows] == code), other.counts[code] / len(missing)
+        is_reason = has_it >= MOST * len(rows) and usual_share <= UNCOMMON
+        is_bad_day = other.feature.column.kind.temporal and not other.is_missing[code]
+        if is_reason and not is_bad_day:
+            return True
+    return False
 
 
 def _are_lost(missing: Flags, variable: Variable, learning: Learning) -> bool:
@@ -64,7 +82,8 @@ def _are_lost(missing: Flags, variable: Variable, learning: Learning) -> bool:
     """
     missing = missing[:TEST_ROWS]
     is_measurement = variable.distinct_numbers > CLASSES
-    if missing.sum() < LEAST_LOST or is_measurement or len(variable.counts) > CATEGORY_VALUES:
+    is_category = len(variable.counts) * CATEGORY_ROWS <= len(variable.codes)
+    if missing.sum() < LEAST_LOST or is_measurement or not is_category:
         return False
     others = neighbours(learning, variable.feature)
     own, strongest = _classes(variable)[~missing], 0.0

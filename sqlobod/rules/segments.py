@@ -20,9 +20,9 @@ def is_segment(odd: Flags, learning: Learning, *own: Feature) -> bool:
     if len(rows) < LEAST_ROWS:
         return False
     for other in neighbours(learning, *own):
-        if other.feature.column.kind.temporal:
-            continue
         theirs = other.codes[rows]
+        if other.feature.column.kind.temporal and not other.is_missing[theirs].all():
+            continue
         _, places, odd_counts = np.unique(theirs, return_inverse=True, return_counts=True)
         # A row that is alone with its value says nothing.
         fellows, odd_fellows = other.counts[theirs] - 1, odd_counts[places] - 1

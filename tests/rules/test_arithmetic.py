@@ -96,6 +96,12 @@ def test_a_fee_that_is_not_in_the_table_is_no_error():
     assert cells(scanned(frame, **ALONE)) == {}
 
 
+def test_a_second_rate_is_no_error():
+    frame = orders()[["id", "quantity", "price", "amount"]]
+    frame = frame.assign(tax=(frame["amount"] * np.where(frame["id"] % 5, 0.2, 0.05)).round(2))
+    assert cells(scanned(frame, **ALONE)) == {}
+
+
 def test_numbers_that_were_rounded_apart_still_add_up():
     frame = table(2000, a=lambda r, n: r.lognormal(3, 1, n), b=lambda r, n: r.lognormal(3, 1, n))
     frame = frame.assign(c=frame["a"] + frame["b"]).round(1)

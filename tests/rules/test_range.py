@@ -49,6 +49,15 @@ def test_numbers_and_dates_beyond_a_gap_are_found(db):
     )
 
 
+def test_many_placeholders_do_not_widen_the_range():
+    frame = people()
+    frame.loc[:199, "age"] = 999
+    frame.loc[300, "age"] = 340
+    found = cells(scanned(frame))
+    assert found.pop((300, "age")) == ("out_of_range", None)
+    assert found == {(row, "age"): ("placeholder", None) for row in range(200)}
+
+
 def test_long_tails_are_not_out_of_range():
     assert cells(scanned(table(20_000, **TAILS), **ALONE)) == {}
 

@@ -52,6 +52,13 @@ def test_gaps_with_a_reason_are_right():
     assert cells(scanned(frame, **ALONE)) == {}
 
 
+def test_a_few_gaps_among_another_columns_many_are_right():
+    frame = rentals()
+    frame.loc[:299, "rent"] = None
+    frame.loc[:19, "town"] = None
+    assert cells(scanned(frame, **ALONE)) == {}
+
+
 def test_a_files_word_for_missing_in_a_measurement_is_no_finding(tmp_path):
     frame = rentals()
     frame.loc[frame.sample(frac=0.1, random_state=0).index, "rent"] = None

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sqlobod.profiling.variables import Flags, Floats, scaled
-from sqlobod.rules.arithmetic.formula import FAR, Formula, Numbers
+from sqlobod.rules.arithmetic.formula import FAR, Formula, Numbers, is_rescaled
 
 INDEPENDENT = 0.2  # a correlation
 LEAST_BROKEN = 15  # rows, to show a correlation
@@ -64,9 +64,8 @@ def _spoilt_columns(formula: Formula, numbers: Numbers) -> list[int] | None:
     A column that was overwritten no longer goes with any of the others there.
     """
     powers = np.log10(np.abs(numbers.columns[formula.result] / numbers.computed(formula)))
-    is_rescaled = np.abs(powers - np.round(powers)) < np.log10(1.01)
     broken = numbers.breaks(formula)
-    odd = broken & ~is_rescaled
+    odd = broken & ~is_rescaled(powers)
     if odd.sum() < LEAST_BROKEN or np.median(np.abs(powers[odd])) < np.log10(FAR**2):
         return None
     places = sorted(formula.columns)

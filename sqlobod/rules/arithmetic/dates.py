@@ -9,6 +9,7 @@ from sqlobod.profiling.intervals import day_length
 from sqlobod.profiling.variables import Floats
 from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
+from sqlobod.rules.measurements import numbers_and_dates
 from sqlobod.rules.seam import Condition
 
 SCORE = 0.93
@@ -36,9 +37,7 @@ class DatePart(Condition):
     @classmethod
     @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["DatePart"]:
-        ordered = [learning.sample[each] for each in learning.features if each.ordered]
-        dates = [each for each in ordered if each.feature.column.kind.temporal]
-        numbers = [each for each in ordered if each not in dates]
+        numbers, dates = numbers_and_dates(learning)
         heads = np.array([each.numbers[each.codes[:SCREEN_ROWS]] for each in numbers])
         rules = []
         for date in dates[:MOST_DATES] if numbers else []:

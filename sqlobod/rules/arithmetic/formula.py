@@ -16,6 +16,9 @@ ONE_SIDED_BROKEN = 0.06  # a missing term errs to one side, and seldom in so few
 MOST_CHANCE = 0.3  # that a formula holds with another row's result
 CROWD_CHANCE = 0.05  # the same, where more than FEW_BROKEN break it
 NEAR = 3  # times the slack: a miss by less suggests that the formula is only roughly right
+AGREEING_AMOUNTS = 4
+LOPSIDED = 0.3  # the most that the share of slips which are too high differs from a half
+RESCALED = 1.02
 FAR = 1.15  # times the right result
 DOUBLE_NOISE, SHORT_NOISE = 1e-12, 1e-6  # relative, of 8-byte floats and of 7 digits
 
@@ -141,19 +144,26 @@ def is_rule(formula: Formula, numbers: Numbers) -> bool:
 
 
 def _are_slips(results: Floats, computed: Floats, share: float) -> bool:
-    """Slips differ from each other, and go far and both ways. A fee or a discount does not."""
-    off = results - computed
-    _, repeats = np.unique(np.abs(off).astype(np.float32), return_counts=True)
-    if repeats.max() > max(ODD_ROWS, len(off) / 4):
-        return False
-    if share <= ONE_SIDED_BROKEN:
+    """Slips differ from each other, and go far and both ways. A fee or a second rate does not."""
+    off, powers = results - computed, np.log10(np.abs(results / computed))
+    if np.mean(is_rescaled(powers) & (np.abs(powers) > 0.5)) > 0.5:
         return True
-    powers = np.log10(np.abs(results / computed))
-    are_rescaled = (
-        np.mean((np.abs(powers - np.round(powers)) < 0.01) & (np.abs(powers) > 0.5)) > 0.5
-    )
-    go_both_ways = 0.2 <= np.mean(off > 0) <= 0.8
-    return bool(are_rescaled or (go_both_ways and np.median(np.abs(powers)) > np.log10(FAR)))
+    if _agree(np.abs(off).astype(np.float32)) or _agree(powers.round(2)):
+        return False
+    go_both_ways = abs(np.mean(off > 0) - 0.5) <= LOPSIDED
+    go_far = np.median(np.abs(powers)) > np.log10(FAR)
+    return bool(share <= ONE_SIDED_BROKEN or (go_both_ways and go_far))
+
+
+def is_rescaled(powers: Floats) -> Flags:
+    """Whether these logarithms of ratios are those of a power of ten, give or take rounding."""
+    return np.asarray(np.abs(powers - np.round(powers)) < np.log10(RESCALED))
+
+
+def _agree(misses: Floats) -> bool:
+    """Whether a few amounts make up half of the misses."""
+    counts = np.sort(np.unique(misses, return_counts=True)[1])[-AGREEING_AMOUNTS:]
+    return bool(counts[counts > ODD_ROWS].sum() > len(misses) / 2)
 
 
 def _telling_rows(formula: Formula, numbers: Numbers, allowed: Floats) -> list[Flags]:

@@ -13,6 +13,7 @@ from sqlobod.rules.arithmetic.formula import Formula, Numbers, Slack
 from sqlobod.rules.arithmetic.search import find_formulas
 from sqlobod.rules.finding import Finding, listed
 from sqlobod.rules.learning import Learning
+from sqlobod.rules.measurements import numbers_and_dates
 from sqlobod.rules.seam import Condition
 from sqlobod.rules.segments import is_segment
 
@@ -50,14 +51,11 @@ class Arithmetic(Condition):
     @classmethod
     @np.errstate(all="ignore")
     def propose(cls, learning: Learning) -> list["Arithmetic"]:
-        variables = [learning.sample[feature] for feature in learning.features]
-        columns = [
-            each
-            for each in variables
-            if each.distinct_numbers >= LEAST_VALUES and not each.feature.column.kind.temporal
-        ]
+        columns, _ = numbers_and_dates(learning)
+        columns = [each for each in columns if each.distinct_numbers >= LEAST_VALUES]
         if len(columns) < 2:
             return []
+        variables = [learning.sample[feature] for feature in learning.features]
         few = [each for each in variables if 1 < np.count_nonzero(each.counts) <= CATEGORY_VALUES]
         few = sorted(few, key=lambda each: each.feature.ordered)[:MOST_CATEGORIES]
         categories = [None, *sorted(few, key=lambda each: len(each.counts))]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from sqlobod.profiling.variables import Flags, Floats
 from sqlobod.rules.arithmetic.formula import (
+    FEW_BROKEN,
     HEAD_ROWS,
     LEAST_ROWS,
     NEIGHBOURS,
@@ -21,6 +22,7 @@ from sqlobod.rules.arithmetic.formula import (
     Formula,
     Numbers,
     fitted,
+    is_rescaled,
     is_rule,
 )
 from sqlobod.rules.arithmetic.ratios import ratios
@@ -48,7 +50,15 @@ def find_formulas(numbers: Numbers) -> list[Formula]:
         keep(_long_sums(table, range(len(table))[::-1], found))
         keep(_products(table))
         keep(ratios(table, numbers, found))
-    return found
+    return [formula for formula in found if not _is_outdone(formula, found)]
+
+
+def _is_outdone(formula: Formula, found: list[Formula]) -> bool:
+    """Many rows break it, and hardly any break another formula for the same result."""
+    return formula.broken > FEW_BROKEN * formula.held and any(
+        each.result == formula.result and each.broken <= FEW_BROKEN * each.held / 10
+        for each in found
+    )
 
 
 def _confirmed(candidate: Formula, head: Numbers, numbers: Numbers) -> Formula | None:
@@ -115,7 +125,7 @@ def _products(table: Floats) -> Iterator[Formula]:
     """The factor is a power of ten, as with a percentage or a rate per 100,000."""
     for result, numbers, near, terms in _screens(np.log10(np.abs(table))):
         powers = numbers - terms[:, None] - terms
-        hits = np.abs(powers - np.round(powers)) < np.log10(1.02)
+        hits = is_rescaled(powers)
         counts = terms % 1 > 0
         for first, second in _best_pairs(hits, counts[:, None] & counts):
             power = np.round(np.median(powers[first, second][hits[first, second]]))
