@@ -14,7 +14,7 @@ from databases import A, B, table_of
 
 from sqlobod.cli import commands
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_results_go_to_standard_output_and_the_rest_to_standard_error(customers)
     assert "SELECT" not in done.stdout
     assert "Scans planned: 1." in done.stderr
     assert "GROUP BY" in done.stderr
-    assert "AS distinct_values" in done.stderr  # the profile, which runs in a DuckDB of its own
+    assert "AS finding_id" in done.stderr  # the wording, which runs in a DuckDB of its own
 
 
 def test_json_has_the_fixed_keys(duck):

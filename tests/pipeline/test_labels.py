@@ -54,12 +54,11 @@ def test_keys_that_a_collation_takes_for_one_stay_apart(sqlite):
     assert set(model.check("new").rows()["id"]) == {"a", "A"}
 
 
-def test_sqlite_looks_the_outliers_up_in_an_index(sqlite, capsys):
+def test_sqlite_looks_the_groups_up_in_an_index(sqlite):
     table = sqlite.put("t", table_of(B | {("corp", "mass"): 1}))
-    sqlobod.scan(table, sqlite.url, combinations=PAIR, show_sql=True)
-    (query,) = (each for each in capsys.readouterr().err.split(";\n\n") if "AS cell_0" in each)
-    plan = [step for *_, step in sqlite.run(f"EXPLAIN QUERY PLAN {query}") if "LEFT-JOIN" in step]
-    assert [step.split()[0] for step in plan] == ["SEARCH"]
+    sqlobod.fit(table, sqlite.url, "m", combinations=PAIR, view=True)
+    plan = [step for *_, step in sqlite.run("EXPLAIN QUERY PLAN SELECT * FROM m_predictions")]
+    assert {step.split()[0] for step in plan if "LEFT-JOIN" in step} == {"SEARCH"}
 
 
 def test_a_refit_does_not_run_the_views(sqlite, capsys):

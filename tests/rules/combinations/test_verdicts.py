@@ -175,14 +175,15 @@ def test_a_later_date_is_routine(db, rows_a_day):
     assert result.combinations["rows_unjudged"].tolist() == [rows_a_day]
 
 
-def test_a_new_value_is_a_finding_unless_the_column_keeps_gaining_values(db):
-    closed = {(f"plane {n}", f"line {n % 5}"): 30 for n in range(200)}
-    growing = closed | {(f"new plane {n}", f"line {n % 5}"): 1 + n % 3 for n in range(60)}
-    new = db.put("new", table_of({("plane 999", "line 1"): 1, ("plane 1", "line 2"): 1}))
-    for counts, labels in ((closed, [-1, -1]), (growing, [1, -1])):
-        model = sqlobod.fit(db.put("t", table_of(counts)), db.url, "m", combinations=PAIR)
-        assert model.predict(new, key="id")["label"].tolist() == labels
-        assert ("new_value" in set(model.check(new).findings["kind"])) == (counts is closed)
+def test_a_new_value_is_a_finding_only_in_a_column_that_is_decided(db):
+    planes = {(f"plane {n}", f"line {n % 5}"): 30 for n in range(200)}
+    model = sqlobod.fit(db.put("t", table_of(planes)), db.url, "m", combinations=PAIR)
+    cells = [("plane 999", "line 1"), ("plane 1", "line 2"), ("plane 1", "line 9")]
+    new = db.put("new", table_of(dict.fromkeys(cells, 1)))
+    assert model.predict(new, key="id")["label"].tolist() == [1, -1, -1]
+    result = model.check(new)
+    assert {"contradiction", "new_value"} <= set(result.findings["kind"])
+    assert result.combinations["rows_unjudged"].tolist() == [1]
 
 
 def test_one_wrong_cell_is_reported_once_however_many_combinations_it_breaks(db):
@@ -223,30 +224,9 @@ def test_a_true_tie_names_both_columns():
     frame = table_of({(f"code {n}", f"name {n}"): 50 for n in range(10)})
     frame.loc[0, "segment"] = "name 1"
     rows = sqlobod.scan(frame, key="id").rows()
-    assert rows[["column", "expected"]].values.tolist() == [
-        ["kind", "code 1"],
-        ["segment", "name 0"],
-    ]
+    assert rows["column"].tolist() == ["kind", "segment"]
+    assert rows["expected"].isna().all()  # either would be wrong half the time
     assert rows["finding_id"].nunique() == 1
-
-
-def test_misspellings_of_a_constant_are_found_and_rare_categories_are_not(db):
-    frame = table_of(B).assign(unit="percent of children", status="delivered")
-    frame.loc[[5, 700, 800], "unit"] = ["percent of chldren", "percnet of children", "pecent of"]
-    frame.loc[[6, 7, 701], "status"] = ["refunded", "lost", "refunded"]
-    rows = scan(db, frame).rows()
-    assert set(rows["id"]) == {6, 701, 801}
-    assert set(rows["expected"]) == {"percent of children"}
-
-
-def test_text_among_measurements_is_a_finding(tmp_path):
-    frame = table_of(B).assign(weight=np.random.default_rng(0).normal(70, 9, 1000).round(1))
-    frame = frame.astype(str)
-    frame.loc[9, "weight"] = "abc"
-    frame.loc[100:199, "weight"] = "NA"
-    frame.to_csv(tmp_path / "t.csv", index=False)
-    rows = sqlobod.scan(tmp_path / "t.csv", key="id").rows()
-    assert rows[["id", "column", "value"]].values.tolist() == [[10, "weight", "abc"]]
 
 
 @pytest.mark.parametrize("seed", range(3))

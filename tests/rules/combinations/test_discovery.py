@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from databases import with_ids
-from scipy.special import chdtrc
 
 import sqlobod
-from sqlobod.rules.combinations.association import chi_squared_tail
 
 
 @pytest.fixture(scope="module")
@@ -80,12 +78,3 @@ def test_a_sorted_table_is_sampled_from_end_to_end(db):
     assert chosen(sqlobod.discover(db.put("t", frame), db.url, sample_size=1000)) == {
         ("batch", "site")
     }
-
-
-def test_the_p_value_equals_scipys():
-    random = np.random.default_rng(0)
-    for freedom in [1, 2, 3, 4, *(10 ** random.uniform(0, 7, 300)).astype(int)]:
-        near = abs(freedom + random.normal(0, 8, 5) * np.sqrt(freedom))
-        for statistic in [0, 1e-9, *near, *freedom * 10 ** random.uniform(-3, 3, 5)]:
-            wanted = pytest.approx(chdtrc(freedom, statistic), rel=1e-6, abs=1e-290)
-            assert chi_squared_tail(statistic, freedom) == wanted

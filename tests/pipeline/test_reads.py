@@ -7,6 +7,7 @@ import pytest
 from databases import B, table_of
 
 import sqlobod
+from sqlobod.database.dialect import dialect
 
 WRONG = B | {("corp", "mass"): 1}
 
@@ -46,10 +47,10 @@ def test_a_query_that_draws_at_random_is_counted_and_searched_alike():
     assert result.findings["explanation"][0].startswith(f"{result.rows_flagged} of ")
 
 
-def test_too_many_suspect_cells_for_a_filter_give_the_same_rows(db, monkeypatch):
+def test_too_many_suspect_groups_for_one_statement_give_the_same_rows(db, monkeypatch):
     table = db.put("t", table_of(WRONG | {("retail", "large"): 2, ("retail", None): 1}))
     filtered = sqlobod.scan(table, db.url, key="id").rows()
-    monkeypatch.setattr("sqlobod.detection.labels.MOST_FINGERPRINTS", 2)
+    monkeypatch.setattr(dialect(db.engine).sql, "max_literals", 2)
     assert sqlobod.scan(table, db.url, key="id").rows().equals(filtered)
     assert set(filtered["id"]) == {1001, 1002, 1003, 1004}
 
