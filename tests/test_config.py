@@ -61,10 +61,10 @@ def test_check_does_not_keep_to_the_training_rows_nor_read_an_excluded_column(co
 
 
 def test_discover_and_decide_write_the_file_and_keep_its_comments(duck, config):
-    config.write_text("# Ours.\nbins = 50 # enough\n")
+    config.write_text("# Ours.\nbins = 50 # enough\nwithout = 'required'\n")
     place = ("--db", duck.url)
     duck.put("t", table_of(DIRTY))
-    ids = dict(sqlobod.scan("t", duck.url).findings[["values", "id"]].values)
+    ids = dict(sqlobod.scan("t", duck.url, without="required").findings[["values", "id"]].values)
     decide = ("--reason", 'a "trial"', "--config", config, "--source", "t", *place)
     assert cli("decide", ids["retail", None], "accepted", *decide).returncode == 0
     assert cli("discover", "t", *place, "--key", "id", "--write-config", config).returncode == 0
@@ -79,10 +79,17 @@ def test_discover_and_decide_write_the_file_and_keep_its_comments(duck, config):
     shared = {"columns": list(COLUMNS), "reason": 'a "trial"'}
     assert tomllib.loads(config.read_text()) == {
         "bins": 50,
+        "without": "required",
         "key": ["id"],
         "combinations": [list(COLUMNS)],
         "decisions": [
-            shared | {"verdict": "wrong", "column": "segment", "values": ["retail", {}], "expires": date(2999, 1, 31)},
+            shared
+            | {
+                "verdict": "wrong",
+                "column": "segment",
+                "values": ["retail", {}],
+                "expires": date(2999, 1, 31),
+            },
             shared | {"verdict": "accepted", "values": ["corp", "mass"]},
         ],
     }

@@ -28,8 +28,9 @@ def findings(db, names, values):
     counts = {(n, 4 + n % 2): 100 for n in range(4)} | {(0, 5): 1, (3, 6): 1}
     frame = table_of({(values[a], values[b]): n for (a, b), n in counts.items()}, columns)
     table = db.put("t", frame.rename(columns={"id": key}))
-    model = sqlobod.fit(table, db.url, "m", key=key, view=True)
-    results = sqlobod.scan(table, db.url, key=key), model.check(table)
+    options = {"key": key, "without": ["placeholder", "spelling", "format"]}  # these values are odd
+    model = sqlobod.fit(table, db.url, "m", view=True, **options)
+    results = sqlobod.scan(table, db.url, **options), model.check(table)
     cells = [
         {(row[0], names.index(row[1]), values.index(row[2])) for row in result.rows().values}
         for result in results
@@ -61,7 +62,7 @@ def test_values_stay_text_in_the_terminal_json_and_csv(duck, tmp_path):
     scan = ["scan", table, "--db", duck.url]
     assert r"'\x1b[2J[bold]x\nfake line'" in cli(*scan, "--rows", tmp_path / "rows.csv").stdout
     report = json.loads(cli(*scan, "--format", "json").stdout, parse_constant=pytest.fail)
-    assert {finding["values"][1] for finding in report["findings"]} == set(odd)
+    assert {finding["values"][-1] for finding in report["findings"]} == set(odd)
     cells = [cell for row in csv.reader(io.StringIO(read(tmp_path / "rows.csv"))) for cell in row]
     assert "'=1+1" in cells
     assert not [cell for cell in cells if cell.startswith(("=", "@"))]

@@ -13,7 +13,7 @@ evidence AS (
         CASE WHEN score > {{ sql.literal(cut) }} THEN 1 ELSE 0 END AS is_broken
     FROM {{ evidence }} AS given
     JOIN cells ON cell_id = cell
-    WHERE score > {{ sql.literal(cut) }} OR against <> 0
+    WHERE score > {{ sql.literal(cut) }} OR against <> 0 OR is_target = 1 AND COALESCE(is_usual, 0) = 0 AND sureness > 0
 ),
 
 known_wrong AS (
@@ -37,7 +37,7 @@ stories AS (
             WHEN is_broken = 0 THEN against
             WHEN against IS NULL THEN 0
             ELSE {{ sql.literal(one_cause) }} + GREATEST(against, 0)
-        END) + MAX(is_broken * lean) AS weight
+        END) + MAX(is_broken * lean * COALESCE(sureness, 1)) AS weight
     FROM evidence
     WHERE NOT EXISTS (
         SELECT 1 FROM explained WHERE explained.flagged_row = evidence.flagged_row AND explained.rule_id = evidence.rule_id
@@ -55,7 +55,7 @@ broken AS (
         CASE
             WHEN known_wrong.place IS NOT NULL THEN 1e6
             {# A cell whose change cannot mend the rule is blamed only if none can. #}
-            WHEN against IS NULL THEN -1e6 + is_target
+            WHEN COUNT(against) OVER (PARTITION BY evidence.flagged_row, evidence.place, column_set) = 0 THEN -1e6 + is_target
             ELSE COALESCE(suspicion, 0) + COALESCE(prior, 0)
         END AS standing,
         CASE WHEN prior >= {{ sql.literal(spoilt) }} THEN 1 ELSE 0 END AS is_spoilt
@@ -63,7 +63,8 @@ broken AS (
     LEFT JOIN suspicions ON suspicions.flagged_row = evidence.flagged_row AND suspicions.place = evidence.place
     LEFT JOIN known_wrong ON known_wrong.flagged_row = evidence.flagged_row AND known_wrong.place = evidence.place
     LEFT JOIN spoilt_columns ON spoilt_columns.place = evidence.place
-    WHERE is_broken = 1
+    {# A rule that let a known error pass may still know the right value. #}
+    WHERE is_broken = 1 OR known_wrong.place IS NOT NULL AND is_target = 1 AND width > 1 AND COALESCE(is_usual, 0) = 0
 ),
 
 ranked AS (
@@ -119,14 +120,14 @@ told AS (
     SELECT
         compared.*,
         MAX(score) OVER cell AS cell_score,
-        MAX(is_decided) OVER cell AS cell_decided,
+        MAX(is_broken * is_decided) OVER cell AS cell_decided,
         {# The odds of the best offer, against those of the best that names another value. #}
         CASE WHEN best_offer * (1 - MAX(rival_offer) OVER cell) * {{ sql.literal(1 - promise) }}
             >= (1 - best_offer) * {{ sql.literal(promise) }} AND best_offer > 0 THEN 1 ELSE 0 END AS is_promised,
         {# The simplest rule tells it, so that one cause in many contexts is one finding. #}
         ROW_NUMBER() OVER (
             PARTITION BY flagged_row, place
-            ORDER BY is_decided, SIGN(rival_offer), width, offer DESC, ROUND(sureness * 1e3) DESC NULLS LAST, is_target DESC, ROUND(score * 1e9) DESC, rule_id
+            ORDER BY is_broken DESC, is_decided, SIGN(rival_offer), width, offer DESC, ROUND(sureness * 1e3) DESC NULLS LAST, is_target DESC, ROUND(score * 1e9) DESC, rule_id
         ) AS choice
     FROM compared
     WINDOW cell AS (PARTITION BY flagged_row, place)

@@ -13,7 +13,7 @@ SELECT
 {% for name, (kind, choices) in said.items() %}
     {{ group.chosen("cell", choices, kind) }} AS {{ name }},
 {% endfor %}
-    own.n, {{ "known" if new_data else "own" }}.value_n, COALESCE(own.total, context.total) AS total,
+    own.is_usual, own.n, {{ "known" if new_data else "own" }}.value_n, COALESCE(own.total, context.total) AS total,
     COALESCE(own.usual_n, context.usual_n) AS usual_n,
     CASE WHEN own.usual_n IS NULL THEN context.usual_text ELSE own.usual_text END AS usual_text,
     CASE WHEN own.usual_n IS NULL THEN context.usual_number ELSE own.usual_number END AS usual_number,

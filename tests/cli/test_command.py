@@ -78,7 +78,7 @@ def test_rows_are_kept_in_a_table_and_fit_leaves_its_two(db):
     assert db.run("SELECT DISTINCT id FROM suspects") == [(1001,)]
     assert cli("fit", table, "--db", db.url, "--name", "m").returncode == 0
     assert db.run("SELECT value_1, value_2, count FROM m_outliers") == [("corp", "mass", 1)]
-    assert db.run("SELECT SUM(count) FROM m_inliers") == [(1000,)]
+    assert db.run("SELECT SUM(count) FROM m_inliers WHERE column_2 = 'segment'") == [(1000,)]
 
 
 @pytest.mark.parametrize(

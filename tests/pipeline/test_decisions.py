@@ -56,7 +56,9 @@ def test_a_view_stops_following_a_decision_on_the_day_after_it_expires(db, monke
     monkeypatch.setattr(Decision, "expired", False)  # as it was when the view was made
     ended = decision("accepted", "corp", "mass", expires=date.today() - timedelta(2))
     decisions = [ended, decision("accepted", "retail", {}, expires=date.today() + timedelta(1))]
-    sqlobod.fit(db.put("t", table_of(DIRTY)), db.url, "m", view=True, decisions=decisions, **OPTIONS)
+    sqlobod.fit(
+        db.put("t", table_of(DIRTY)), db.url, "m", view=True, decisions=decisions, **OPTIONS
+    )
     assert db.run("SELECT id FROM m_predictions WHERE label = -1") == [(1001,)]
 
 
@@ -140,7 +142,6 @@ def test_a_decision_that_matches_nothing_is_reported():
         "The decision on kind 'corp' and dropped 'x' names a column that is not read.",
         "No rule watches 1 of 3 columns: id.",
     ]
-
 
 
 ORDERS = Path(__file__).parents[2] / "examples/orders.csv"

@@ -50,7 +50,9 @@ def test_keys_that_a_collation_takes_for_one_stay_apart(sqlite):
         "CREATE TABLE new (id TEXT COLLATE NOCASE, kind TEXT, segment TEXT)",
         "INSERT INTO new VALUES ('a', 'corp', 'mass'), ('A', 'corp', 'mass')",
     )
-    model = sqlobod.fit(sqlite.put("old", table_of(B)), sqlite.url, "m", key="id")
+    model = sqlobod.fit(
+        sqlite.put("old", table_of(B)), sqlite.url, "m", key="id", combinations=PAIR
+    )
     assert set(model.check("new").rows()["id"]) == {"a", "A"}
 
 

@@ -17,7 +17,7 @@ def test_the_result_counts_the_passes_over_a_table(db, capsys):
     statements = capsys.readouterr().err.split(";\n\n")
     describing = re.compile("^(EXPLAIN|DESCRIBE)|AS described|LIMIT 1000")
     passes = [each for each in statements if '"the_source"' in each and not describing.search(each)]
-    assert result.source_reads == len(passes) == 4
+    assert result.source_reads == len(passes) == 6
 
 
 @pytest.mark.parametrize("as_view", [False, True])

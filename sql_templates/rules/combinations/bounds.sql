@@ -75,7 +75,7 @@ crowded AS (
         reached.*,
         {# Far numbers that gather in one context are a second cluster there. #}
         CASE WHEN SUM(CASE WHEN beyond > reach THEN n ELSE 0 END) {{ groups.over_context }}
-            > 4 + 2 * far_rate * numbers + 3 * SQRT(far_rate * numbers) THEN 1 ELSE 0 END AS is_crowded,
+            > 4 + SQRT(numbers) / 2 + 2 * far_rate * numbers + 3 * SQRT(far_rate * numbers) THEN 1 ELSE 0 END AS is_crowded,
         MIN(CASE WHEN beyond <= reach THEN lowest END) {{ groups.over_context }} AS usual_low,
         MAX(CASE WHEN beyond <= reach THEN highest END) {{ groups.over_context }} AS usual_high
     FROM reached

@@ -34,7 +34,7 @@ SELECT
 FROM classed
 {% endmacro %}
 
-{% macro _most_by_chance(mean) %}1 + 1.25 * {{ mean }} + 3 * SQRT({{ mean }}){% endmacro %}
+{% macro _most_by_chance(mean) %}(1 + 1.25 * {{ mean }} + 3 * SQRT({{ mean }})){% endmacro %}
 
 {# The more rows agree on the usual value, the further a score is from the cut. Even then, it may be a
    true exception, and so ranks below what is wrong in itself. #}
@@ -59,20 +59,30 @@ new_groups AS (
     GROUP BY fitted_id
 ),
 
+{# The rows by which a group, or all such dissent in its context, is more than scatter explains. #}
+compared AS (
+    SELECT
+        described.*, fitted_id, odds AS scatter_odds, max_share, always,
+        dissent_n - {{ _most_by_chance("rate * size * CASE dissent WHEN 'swapped' THEN others ELSE 1 END") }} AS context_excess,
+        n - {{ _most_by_chance("rate * size * COALESCE(chance, share)") }} AS group_excess
+    FROM {{ described }} AS described
+    LEFT JOIN noise ON fitted_id = rule_id AND fitted_dissent = dissent
+),
+
 weighed AS (
     SELECT
-        described.*,
+        compared.*,
         CASE
             WHEN fitted_id IS NULL OR dissent <> 'missing' AND 2 * n > usual_n THEN 0
             {# Where no value is clearly the usual one, only one that chance would make common stands out. #}
             WHEN dissent <> 'missing' AND 3 * usual_n <= filled AND 20 * n > filled * share THEN 0
-            WHEN dissent_n <= {{ _most_by_chance("rate * size * CASE dissent WHEN 'swapped' THEN others ELSE 1 END") }}
-                AND n <= {{ _most_by_chance("rate * size * COALESCE(chance, share)") }}
-                THEN {{ sql.greatest(["odds", "max_share * size / n", "always * size / dissent_n"]) }}
-            ELSE {{ sql.greatest(["max_share * size / n", "always * size / dissent_n"]) }}
+            ELSE {{ sql.greatest([
+                "scatter_odds * POWER(0.1e0, %s)" % sql.least([9, sql.greatest([0, "context_excess", "group_excess"])]),
+                "max_share * size / n",
+                "always * size / dissent_n",
+            ]) }}
         END AS odds
-    FROM {{ described }} AS described
-    LEFT JOIN noise ON fitted_id = rule_id AND fitted_dissent = dissent
+    FROM compared
 ),
 
 cleared AS (

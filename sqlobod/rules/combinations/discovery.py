@@ -10,6 +10,7 @@ from sqlobod.rules.learning import Learning
 
 # Below this share of missing values, or of filled ones, the rule `required` says all there is.
 LEAST_MISSING = 0.01
+FLAWLESS = 0.999  # a link this strong has too little dissent to be noisy
 EXACT = 7.0  # the support of a condition that a wrong value obeys about once in 1,000
 
 
@@ -39,7 +40,8 @@ def _discover(learning: Learning) -> list[Link]:
     chosen = {columns: selector.sides(columns) for columns in asked}
     for columns, links in chosen.items():
         if all(objections := list(map(selector.objection, links))):
-            learning.rejected[columns] = str(objections[0])
+            strengths = [selector.strength(link) for link in links]
+            learning.rejected[columns] = str(objections[strengths.index(max(strengths))])
     if settings.combinations is None and not kept:
         free = {f.name for f in learning.features if not useless[f.name]}
         found = selector.choose([v for v in variables if v.name in free], learning.allows)
@@ -56,6 +58,8 @@ def _discover(learning: Learning) -> list[Link]:
 
 def _is_known_exactly(link: Link, learning: Learning) -> bool:
     """A total that is quantity times price is right, however seldom that quantity is seen."""
+    if not link.measured and link.strength >= FLAWLESS:
+        return False
     columns, numbers = columns_of(link), {v.name for v in link.variables if v.feature.ordered}
     exact = (set(rule.columns) for rule in learning.rules if getattr(rule, "support", 0) >= EXACT)
     return any(

@@ -23,6 +23,7 @@ MOST_MISSPELT = 0.35  # of a context, for one misspelling
 SECOND_SIGN = 0.25  # dissent is this much less likely real if it is missing, or among slips
 UNSEEN_GROUPS = 0.3  # of real variety, that a rule is taken to have beyond those that were seen
 MOST_REPEATED = 0.04  # of a rule's rows; more that agree with each other are a pattern
+MOST_ODDS = 100.0
 NEARBY = 4  # groups up to this many times as big say most about those below them
 SHARES_TO_TRY = 30
 ROUNDS = 8  # for the rate of scatter to settle
@@ -91,35 +92,48 @@ class Histogram:
     def fit(self, kind: Dissent, misspelt: bool, limits: Limits) -> tuple[Noise, float]:
         """The noise, and how many rows it takes for wrong."""
         own = self.groups * (self.dissent == kind)
-        is_missing = kind == Dissent.MISSING
-        sizes = self.total if is_missing else self.filled
+        sizes = self.total if kind == Dissent.MISSING else self.filled
         chance = {Dissent.STRAY: MISSPELT_CHANCE * misspelt, Dissent.MISSING: 1.0}.get(kind)
         scatter = _Scatter(self, own, sizes, kind == Dissent.SWAPPED, chance)
         rest = own * ~scatter.explains
         max_share = self._max_share(rest, sizes, limits.repeated)
         if misspelt and kind == Dissent.STRAY:  # the same slip is often made again
             max_share = MOST_MISSPELT
-        repeated = self.n < max_share * sizes
+        odds = 0.0
+        if scatter.rate <= limits.scattered:
+            real = rest @ (self.n >= max_share * sizes)
+            odds = self._odds(scatter, own, sizes, real, misspelt, kind == Dissent.MISSING)
+        if odds <= 1:  # what did not pass for scatter may yet be one error, made many times
+            max_share = max(max_share, self._max_share(own, sizes, limits.repeated))
+        is_wrong = (self.n < max_share * sizes) | (scatter.explains & (odds > 1))
+        fitted = (round(scatter.rate, 12), chance, round(odds, 9), round(max_share, 12))
+        return Noise(*fitted, limits.always), self.n @ (own * is_wrong)
 
-        rows, rate = max(sizes @ self.contexts, 1), scatter.rate
-        prior = (rate + 1 / rows) / (rate + EVEN_RATE)
+    def _odds(
+        self,
+        scatter: "_Scatter",
+        own: Floats,
+        sizes: Floats,
+        real: float,
+        misspelt: bool,
+        is_missing: bool,
+    ) -> float:
+        """That a scattered group is wrong, given the `real` groups that are too big to be scatter."""
+        rows = max(sizes @ self.contexts, 1)
+        prior = (scatter.rate + 1 / rows) / (scatter.rate + EVEN_RATE)
         sign = SECOND_SIGN if misspelt or is_missing else 1
-        # Had all the scatter been real, this many groups would have been too big to pass for it.
+        # Had all the scatter been real, each of its groups would have come with so many big ones.
         room = self._room(scatter.largest, sizes / 2) / max(self.contexts @ (sizes > 1), 1)
-        room = 1 if is_missing else room  # a value that is really absent is so in every row
-        seen, expected = rest @ ~repeated, own @ scatter.explains * room
+        if_all_real = own @ scatter.explains * (1 if is_missing else room)
+        # Each sign says what share of the scatter is real. The worst of them counts.
         real_share = max(
-            (seen + PRIOR_GROUPS * prior * sign) / (expected + PRIOR_GROUPS),
+            (real + PRIOR_GROUPS * prior * sign) / (if_all_real + PRIOR_GROUPS),
             scatter.unevenness(),
             scatter.crowded_share,
-            prior / max((scatter.telling_contexts() - 2) / sign, 1),
+            prior / max((scatter.telling_contexts() - 2) / sign, 1),  # any two may look alike
         )
         doubt = 1 if is_missing or self.n @ own <= STRICT * rows else DOUBT
-        odds = max(1 / real_share - 1, 0) / doubt if rate <= limits.scattered else 0.0
-        wrong = self.n @ (own * (repeated | (scatter.explains & (odds > 1))))
-        return Noise(
-            round(rate, 12), chance, round(float(odds), 9), round(max_share, 12), limits.always
-        ), wrong
+        return float(min(max(1 / real_share - 1, 0) / doubt, MOST_ODDS))
 
     def _max_share(self, own: Floats, sizes: Floats, largest: float) -> float:
         """The share of its context below which a group is one error, made many times.

@@ -18,6 +18,7 @@ FEWEST_COVERED = {1: 0.25, 2: 0.6}
 CLEAR_GAIN = 0.02  # a triple must beat its pairs by this much, and halve what they leave
 COMMON = 10  # rows of one amount
 TIGHT = 0.8  # strength. The small contexts of a looser triple are often two clusters
+AS_MUCH = 0.002  # less than one bin that straddles two values would lose
 WIDE_GAIN = 0.15  # or else by this much, since errors leave the same to both
 PAIR_MARGIN = 0.01  # a pair outlives its triple only by scoring this much more
 CODE_BONUS = 0.03  # bins are easier to predict than exact values, but hide more errors
@@ -74,11 +75,19 @@ class Selector:
             return "two bins are too coarse to set a range together"
         if not self.classic and link.measured and link.context[1:] and strength < TIGHT:
             return "a range that takes two columns to set must be tighter"
-        if _rests_on_amounts(link):
+        if _rests_on_amounts(link) or self._bins_tell_as_much(link):
             return "its amounts are seldom equal, and may be so by chance"
         if len(link.context) == 2 and not self._beats_its_pairs(link):
             return "no better than a pair inside it"
         return None
+
+    def _bins_tell_as_much(self, link: Link) -> bool:
+        """Then a whole number is an amount too, and no code."""
+        code, *others = link.context
+        if others or link.measured or not code.is_code:
+            return False
+        bins = next(v for v in self.variables if v.name == code.name and v.feature.binned)
+        return self.link([bins], link.target).exactness.gain + AS_MUCH >= link.exactness.gain
 
     def _beats_its_pairs(self, triple: Link) -> bool:
         if self.classic:
@@ -204,11 +213,14 @@ def _has_bins(link: Link) -> bool:
 def _rests_on_amounts(link: Link) -> bool:
     """Two amounts can be equal by chance, which two codes cannot. One that is common is a code."""
     return any(
-        v.is_code
-        and np.nansum(v.numbers % 1) > 0
-        and v.counts @ (v.counts >= COMMON) < len(v.codes) / 2
-        for v in link.context
+        v.is_code and np.nansum(v.numbers % 1) > 0 and not _is_common(v) for v in link.context
     )
+
+
+def _is_common(variable: Variable) -> bool:
+    """Whether most rows share their value with many others. Zero is no amount, and does not count."""
+    counts = variable.counts[variable.numbers != 0]
+    return bool(2 * counts @ (counts >= COMMON) >= counts.sum())
 
 
 def _is_fleeting(link: Link) -> bool:

@@ -15,7 +15,9 @@ WAYS = ("swapped", "mistyped", "emptied")
 
 
 def word(random):
-    return "".join(random.choice(list("bcdfgklmnprstv")) + random.choice(list("aeiou")) for _ in "1234")
+    return "".join(
+        random.choice(list("bcdfgklmnprstv")) + random.choice(list("aeiou")) for _ in "1234"
+    )
 
 
 def towns(seed, rows=4000):
@@ -23,7 +25,9 @@ def towns(seed, rows=4000):
     random = np.random.default_rng(seed)
     code = (random.random(rows) ** 1.5 * 300).astype(int)
     names = np.array([word(random) for _ in range(72)])
-    return pd.DataFrame({"zip": code + 10_000, "town": names[code % 60], "county": names[60 + code % 12]})
+    return pd.DataFrame(
+        {"zip": code + 10_000, "town": names[code % 60], "county": names[60 + code % 12]}
+    )
 
 
 def spoil(frame, column, rows, ways, random):
@@ -42,7 +46,9 @@ def spoil(frame, column, rows, ways, random):
 def cells(frame, **options):
     """For each suspect cell, its expected value."""
     rows = sqlobod.scan(frame, **options).rows()
-    return dict(zip(zip(rows["row_number"] - 1, rows["column"], strict=True), rows["expected"], strict=True))
+    return dict(
+        zip(zip(rows["row_number"] - 1, rows["column"], strict=True), rows["expected"], strict=True)
+    )
 
 
 @pytest.mark.parametrize("rate", [0.002, 0.03, 0.2])
@@ -87,7 +93,9 @@ def test_two_rows_outvote_a_third():
     random = np.random.default_rng(0)
     places = [word(random) for _ in range(150)]
     people = {"person": range(2000), "born": random.integers(1930, 2005, 2000)}
-    clean = pd.DataFrame(people | {"place": random.choice(places, 2000)}).loc[np.repeat(range(2000), 3)]
+    clean = pd.DataFrame(people | {"place": random.choice(places, 2000)}).loc[
+        np.repeat(range(2000), 3)
+    ]
     clean, rows = clean.reset_index(drop=True), random.permutation(2000) * 3
     dirty = spoil(clean, "place", rows[:90], WAYS[1:2], random)
     dirty.loc[rows[90:180], "born"] += random.choice([-30, -10, -1, 2, 20, 100], 90)
@@ -122,11 +130,15 @@ def test_a_rare_quantity_with_its_right_total_is_no_error():
     random = np.random.default_rng(0)
     price = random.choice(random.lognormal(3, 0.7, 40).round(2), 20_000)
     quantity = np.minimum(random.geometric(0.85, 20_000), 9)
-    assert not cells(pd.DataFrame({"price": price, "n": quantity, "total": (price * quantity).round(2)}))
+    assert not cells(
+        pd.DataFrame({"price": price, "n": quantity, "total": (price * quantity).round(2)})
+    )
 
 
 def test_a_mistyped_code_is_never_given_another_owners(tmp_path):
-    frame = table_of({(f"hospital {n}", str(36_005 + 100 * n)): 20 for n in range(40)}, ("name", "zip"))
+    frame = table_of(
+        {(f"hospital {n}", str(36_005 + 100 * n)): 20 for n in range(40)}, ("name", "zip")
+    )
     frame.loc[::37, "zip"] = frame["zip"].str.replace("3", "x").str.replace("0", "x")
     frame.to_csv(tmp_path / "t.csv", index=False)
     rows = sqlobod.scan(tmp_path / "t.csv", key="id").rows()
@@ -137,7 +149,7 @@ def test_a_mistyped_code_is_never_given_another_owners(tmp_path):
 def test_a_second_format_of_invoice_numbers_is_no_error(tmp_path):
     random = np.random.default_rng(0)
     invoice = np.sort(random.integers(3000, size=20_000))
-    numbers = [f"{'C' * (n % 50 == 0)}{536_000 + n}" for n in invoice]
+    numbers = [f"{'' if n % 50 else 'C'}{536_000 + n}" for n in invoice]
     pd.DataFrame({"invoice": numbers, "day": invoice // 60, "buyer": invoice * 7 % 900}).to_csv(
         tmp_path / "t.csv", index=False
     )
@@ -154,9 +166,13 @@ def test_an_area_that_is_nearly_always_zero_makes_at_most_one_finding():
 
 def test_the_order_of_rows_without_a_key_changes_nothing():
     random = np.random.default_rng(0)
-    frame = towns(0, 150_000).assign(size=lambda rows: rows["zip"] * random.normal(1, 1e-3, 150_000))
+    frame = towns(0, 150_000).assign(
+        size=lambda rows: rows["zip"] * random.normal(1, 1e-3, 150_000)
+    )
     frame.loc[:40, ["town", "size"]] = frame.loc[41:81, ["town", "size"]].to_numpy()
-    one, other = (sqlobod.scan(rows).findings for rows in (frame, frame[::-1].reset_index(drop=True)))
+    one, other = (
+        sqlobod.scan(rows).findings for rows in (frame, frame[::-1].reset_index(drop=True))
+    )
     assert len(one) > 30
     pd.testing.assert_frame_equal(one, other)
 
@@ -173,13 +189,19 @@ def test_a_pair_gives_the_same_findings_whether_it_is_found_or_given():
 def test_a_findings_counts_are_those_of_a_select():
     random = np.random.default_rng(0)
     frame = spoil(towns(0), "town", range(40), WAYS[:1], random)[["zip", "town"]]
-    frame = with_ids(frame.assign(size=(frame["zip"] % 7 + 1) * random.normal(10, 0.3, 4000).round(2)))
+    frame = with_ids(
+        frame.assign(size=(frame["zip"] % 7 + 1) * random.normal(10, 0.3, 4000).round(2))
+    )
     frame.loc[100:104, "size"] *= 100
     findings = sqlobod.scan(frame, key="id", without=["range"]).findings
     assert {"contradiction", "out_of_range"} <= set(findings["kind"])
     for each in findings.itertuples():
         (context, target), (value, odd) = each.columns, each.values
-        counts = f"SELECT count_if({target} = '{odd}'), count(*) FROM frame WHERE {context} = '{value}'"
-        assert each.explanation.startswith("{} of {} rows".format(*duckdb.sql(counts).fetchone()))
+        counts = (
+            f"SELECT count_if({target} = '{odd}'), count(*) FROM frame WHERE {context} = '{value}'"
+        )
+        assert each.explanation.startswith(
+            "{} of {} rows".format(*duckdb.sql(counts).fetchall()[0])
+        )
         if each.kind == "out_of_range":
             assert float(odd) > float(each.explanation.rstrip(".").split(" to ")[-1])

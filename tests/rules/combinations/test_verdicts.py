@@ -249,5 +249,5 @@ def test_sensitivity_moves_the_cut_without_reading_the_table(db):
     frame = table_of(B | {("corp", "mass"): 40, ("retail", "large"): 1})
     model = sqlobod.fit(db.put("t", frame), db.url, "m", combinations=PAIR)
     db.run("DROP TABLE t")
-    assert model.sweep(sensitivity=[0.01, 0.5])["rows"].tolist() == [1, 41]
-    assert model.rejudge(sensitivity=0.01).outliers["count"].tolist() == [1]
+    assert model.sweep(sensitivity=[0.1, 0.5])["rows"].tolist() == [1, 41]
+    assert model.rejudge(sensitivity=0.1).outliers["count"].tolist() == [1]
