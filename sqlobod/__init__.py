@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from sqlobod.estimators import Detector, Discretizer
     from sqlobod.model import Model
     from sqlobod.report.result import Result
+    from sqlobod.review import explain, fix
 
 __all__ = [
     "Detector",
@@ -20,7 +21,9 @@ __all__ = [
     "decide",
     "discover",
     "drop",
+    "explain",
     "fit",
+    "fix",
     "list_models",
     "load",
     "scan",
@@ -29,6 +32,7 @@ __all__ = [
 # Imported on first use, so that `sqlobod --help` does not wait for DuckDB.
 _HOMES = {
     **dict.fromkeys(("Detector", "Discretizer"), "sqlobod.estimators"),
+    **dict.fromkeys(("explain", "fix"), "sqlobod.review"),
     "Model": "sqlobod.model",
     "Result": "sqlobod.report.result",
     **dict.fromkeys(

@@ -144,6 +144,7 @@ def decide(
     config: str | Path,
     *,
     expires: date | str | None = None,
+    expected: str | None = None,
     db: object = None,
     name: str | None = None,
     source: object = None,
@@ -162,7 +163,7 @@ def decide(
         given = Settings().updated(method=options.get("method") or filed.get("method"))
         refuse_ranking(model.definition.settings if model else given, "decide on")
         cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
-        entry = {"verdict": verdict, "reason": reason, "expires": expires}
+        entry = {"verdict": verdict, "reason": reason, "expires": expires, "expected": expected}
         decision = Decision.of(entry | cell)
         kept = record_decision(path, decision, model.definition.decisions if model else ())
         notice(f"Recorded in {path}: {decision} is {verdict}.")

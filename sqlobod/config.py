@@ -117,6 +117,7 @@ def _put(document: Any, decision: Decision) -> None:
     record["values"].extend(tomlkit.inline_table() if v is None else v for v in decision.values)
     for entry in same:
         entry.pop("expires", None)
+        entry.pop("expected", None)
         entry.update(record)
     if not same:
         entries.append(record)

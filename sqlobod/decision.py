@@ -18,6 +18,7 @@ class Decision:
     reason: str
     expires: date | None = None  # the last day on which it holds
     column: str | None = None  # the one whose cell it settles; without it, all of them
+    expected: str | None = None  # the right value of that cell, if it is wrong. Empty is no value
 
     @classmethod
     def of(cls, given: "Decision | Mapping[str, Any]") -> "Decision":
@@ -41,6 +42,12 @@ class Decision:
         column = entry.get("column")
         if column is not None and folded(str(column)) not in map(folded, map(str, columns)):
             raise unknown("column in this decision", str(column), map(str, columns))
+        expected = entry.get("expected")
+        if expected is not None and (entry["verdict"] != "wrong" or (columns[1:] and not column)):
+            raise SqlobodError(
+                f"The decision on {list(values)!r} gives the right value, so it must have the "
+                'verdict "wrong" and name the one `column` that is to have it.'
+            )
         return cls(
             entry["verdict"],
             tuple(map(str, columns)),
@@ -48,6 +55,7 @@ class Decision:
             entry["reason"],
             _day(entry.get("expires")),
             column,
+            None if expected is None else _value(expected) or "",
         )
 
     @property

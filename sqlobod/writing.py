@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from uuid import uuid4
 
 from sqlobod.errors import SqlobodError
@@ -33,6 +33,26 @@ def replacing(path: str | Path, inputs: Iterable[str | Path]) -> Iterator[Binary
     check_output(path, inputs)
     with _draft(Path(path)) as draft, _synced(draft) as file:
         yield file
+
+
+def new_workbook(file: BinaryIO) -> Any:
+    """An XlsxWriter workbook that is written row by row. Give it sheets with `add_sheet`."""
+    from xlsxwriter import Workbook
+
+    return Workbook(file, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"})
+
+
+def add_sheet(workbook: Any, name: str) -> Any:
+    """A sheet in which a text is always a text, and never a formula or a link."""
+
+    def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> Any:
+        if text.startswith("<r>") and text.endswith("</r>"):  # which it would take for its own XML
+            return sheet.write_rich_string(row, column, "<", "r", text[2:], *filter(None, [style]))
+        return sheet.write_string(row, column, text, style) if text else None
+
+    sheet = workbook.add_worksheet(name)
+    sheet.add_write_handler(str, write_text)
+    return sheet
 
 
 def write_files(contents: Mapping[Path, bytes], inputs: Iterable[str | Path]) -> None:

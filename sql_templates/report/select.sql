@@ -1,33 +1,9 @@
-{# The rows that hold a finding's values. People read this one, so it is as plain as it can be
-   while it still compares values as macros/values.sql does. #}
-{% import "macros/values.sql" as value %}
-{% macro is_missing(x) -%}
-    {%- if missing and not origin.in_database -%}
-    ({{ x }} IS NULL OR {{ sql.text(x) }} IN ({% for mark in missing %}{{ sql.string(mark) }}{{ ", " if not loop.last }}{% endfor %}))
-    {%- else %}{{ x }} IS NULL{% endif %}
-{%- endmacro %}
-{% macro has_text(x, column, text) -%}
-    {%- if origin.untyped or (column.kind == "text" and not origin.in_database) %}{{ x }}
-    {%- else %}{{ value.text(column) }}{% endif %} = {{ sql.string(text) }}
-{%- endmacro %}
-{% macro is_within(field, column, bounds) -%}
-    {%- set x = "TRY_CAST(%s AS %s)" % (field, column.type) if origin.untyped else field -%}
-    {%- for operator, number, text in bounds -%}
-        {%- if not column.kind.temporal %}{{ sql.double(sql.decimal_double(sql.stored(x, column.type))) if column.kind == "decimal" else sql.double(sql.short_float(x)) if column.is_short_float and not column.plain_cast else x }} {{ operator }} {{ sql.literal(number) }}
-        {%- elif origin.in_database %}{{ value.number(column) }} {{ operator }} {{ sql.literal(number) }} /* {{ text }} */
-        {%- else %}{{ x }} {{ operator }} {{ sql.string(text) }}
-        {%- endif %}{{ " AND " if not loop.last }}
-    {%- endfor -%}
-    {#- A bin with an open end holds neither infinity nor NaN. #}
-    {%- if bounds | length == 1 and bounds[0].operator != "=" and column.kind in sql.odd_kinds and not column.kind.temporal %}
- AND {{ ("NOT " ~ sql.is_odd(sql.stored(x, column.type), column.kind)).removeprefix("NOT NOT ") }}
-    {%- endif %}
-{%- endmacro %}
+{# The rows that hold a finding's values. #}
+{% from "report/conditions.sql" import holds %}
 SELECT *
 FROM {{ origin.relation }}
-{% for column, text, bounds in conditions %}
-    {% set x = sql.quote(column.field) %}
-{{ "WHERE" if loop.first else "  AND" }} {{ is_within(x, column, bounds) if bounds else is_missing(x) if text is none else has_text(x, column, text) }}
+{% for condition in conditions %}
+{{ "WHERE" if loop.first else "  AND" }} {{ holds(condition, origin, missing) }}
 {% endfor %}
 {% if origin.where %}
   AND (

@@ -30,3 +30,13 @@
 {%- endmacro %}
 
 {% macro broken(rule) %}{{ any_covers(rule.rulings) }}{% endmacro %}
+
+{# The owner's right value: the `part` of its Match, which is "text" or "low". #}
+{% macro _expected(rule, part) -%}
+    {%- for ruling in rule.rulings if ruling.expected and ruling.expected[part] is not none -%}
+        {{ "CASE" if loop.first }} WHEN {{ covers(ruling) }} THEN {{ sql.literal(ruling.expected[part]) }}{{ " END" if loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+{% macro expected_text(rule, feature, at) %}{{ _expected(rule, "text") }}{% endmacro %}
+{% macro expected_number(rule, feature, at) %}{{ _expected(rule, "low") }}{% endmacro %}
+{% macro sureness(rule, feature, at) %}1{% endmacro %}

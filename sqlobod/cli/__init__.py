@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from sqlobod.cli import engines, explore, models
+from sqlobod.cli import engines, explore, models, review
 from sqlobod.cli.streams import harden_streams
 from sqlobod.errors import SqlobodError
 from sqlobod.passwords import without_passwords
@@ -20,7 +20,7 @@ def commands() -> None:
     """Find wrong values in a table without being told any rules."""
 
 
-for command in (*explore.COMMANDS, *models.COMMANDS, *engines.COMMANDS):
+for command in (*explore.COMMANDS, *review.COMMANDS, *models.COMMANDS, *engines.COMMANDS):
     commands.add_command(command)
 
 

@@ -48,6 +48,9 @@ def check(source: str, db: str, name: str, **options: Any) -> int:
 @click.argument("finding")
 @click.argument("verdict", type=click.Choice(VERDICTS))
 @click.option("--reason", required=True, help="Why, for whoever reads the file later.")
+@click.option(
+    "--expected", metavar="VALUE", help="For `wrong`: the right value, which `fix` applies."
+)
 @click.option("--expires", metavar="YYYY-MM-DD", help="The last day on which it holds.")
 @click.option("--config", required=True, metavar="FILE", help="The file to record it in.")
 @model_db_option

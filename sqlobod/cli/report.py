@@ -33,7 +33,9 @@ def report_options(command: Command) -> Command:
         ),
         click.option("--html", type=FILE, help="Write a report that opens offline in a browser."),
         click.option("--rows-table", metavar="NAME", help="Keep the suspect cells in this table."),
-        click.option("--rows", type=FILE, help="Write the suspect cells to a .csv or .parquet."),
+        click.option(
+            "--rows", type=FILE, help="Write the suspect cells to a .csv, .parquet or .xlsx."
+        ),
         click.option(
             "--top",
             type=click.IntRange(1),

@@ -15,6 +15,8 @@ from sqlobod.rules.seam import Table
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 
+SOURCE_ROW = "source_row"  # a suspect's number in its file or frame, whatever its key
+
 
 @dataclass
 class Labeller:
@@ -77,7 +79,11 @@ def carried_by(
     features = (feature for feature in tests.observer.features if feature.column.typed_as)
     typed = {feature.typed: str(sql.column(feature.column.typed_as)) for feature in features}
     schema = {name: key_kind(key) for name, key in keys.items()} | dict.fromkeys(typed, Kind.TEXT)
-    return keys, carried_keys(keys, tests.dialect) | typed, schema | tests.observer.schema
+    carried = carried_keys(keys, tests.dialect) | typed
+    if source.row_number:
+        carried[SOURCE_ROW] = str(sql.column(source.row_number.field))
+        schema[SOURCE_ROW] = Kind.INTEGER
+    return keys, carried, schema | tests.observer.schema
 
 
 def key_names(keys: dict[str, Column], taken: Sequence[str]) -> list[str]:

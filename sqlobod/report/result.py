@@ -85,14 +85,10 @@ class Result:
         return self.outcome.notices
 
     def write_rows(self, path: str | Path) -> None:
-        """Stream `rows()` to a .csv or .parquet file."""
+        """Stream `rows()` to a .csv or .parquet file, or to an .xlsx with colours and reasons."""
         from sqlobod.report.spreadsheet import write_rows
 
-        write_rows(
-            self.outcome.store.database.stream(self.outcome.rows_query),
-            Path(path),
-            self.outcome.inputs,
-        )
+        write_rows(self.outcome, Path(path))
 
     def write_rows_table(self, name: str, db: object) -> None:
         """Keep `rows()` in a table. It replaces only a table that has the same columns."""

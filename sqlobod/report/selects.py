@@ -99,10 +99,14 @@ class Origin:
 
     def select(self, cause: Sequence[Seen], missing: Sequence[str]) -> str:
         """The rows with these values. A file may have the marks `missing` for no value."""
-        conditions = [Condition(each.feature.column, each.label, _bounds(each)) for each in cause]
+        conditions = list(map(condition_of, cause))
         return self.dialect.render(
             "report/select", origin=self, conditions=conditions, missing=missing
         )
+
+
+def condition_of(seen: Seen) -> Condition:
+    return Condition(seen.feature.column, seen.label, _bounds(seen))
 
 
 def _folders(source: Source) -> tuple[str, ...]:

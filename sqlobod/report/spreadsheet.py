@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sqlobod.errors import SqlobodError
+from sqlobod.report.outcome import Outcome
 from sqlobod.report.tables import Record
+from sqlobod.report.workbook import write_workbook
 from sqlobod.writing import replacing
 
 # A spreadsheet runs text that starts like this, unless it is a plain number.
@@ -18,17 +20,21 @@ NUMBER = r"^[+-]?\d*[.,]?\d+([eE][+-]?\d+)?$"
 
 
 def check_rows_path(path: Path) -> None:
-    if path.suffix.lower() not in (".csv", ".parquet"):
+    if path.suffix.lower() not in (".csv", ".parquet", ".xlsx"):
         raise SqlobodError(
-            f"The file for the rows must end in .csv or .parquet, not {path.name!r}."
+            f"The file for the rows must end in .csv, .parquet or .xlsx, not {path.name!r}."
         )
 
 
-def write_rows(batches: Iterator[pa.Table], path: Path, inputs: Sequence[Path]) -> None:
-    """Stream to a .csv or .parquet file."""
+def write_rows(outcome: Outcome, path: Path) -> None:
+    """Stream the suspect cells to a file."""
     check_rows_path(path)
-    with replacing(path, inputs) as file:
-        (write_csv if path.suffix.lower() == ".csv" else _write_parquet)(batches, file)
+    with replacing(path, outcome.inputs) as file:
+        if path.suffix.lower() == ".xlsx":
+            write_workbook(outcome, file)
+        else:
+            batches = outcome.store.database.stream(outcome.rows_query)
+            (write_csv if path.suffix.lower() == ".csv" else _write_parquet)(batches, file)
 
 
 def write_csv(batches: Iterator[pa.Table], file: BinaryIO) -> None:

@@ -20,6 +20,7 @@ class Ruling(NamedTuple):
     matches: dict[Feature, Match]
     settles: tuple[Feature, ...]  # the cells that it is about
     last_day: int | None  # since 1970
+    expected: Match | None = None  # the right value of the cell that it settles
 
 
 def ruling(decision: Decision, features: Iterable[Feature]) -> Ruling | None:
@@ -30,7 +31,8 @@ def ruling(decision: Decision, features: Iterable[Feature]) -> Ruling | None:
     matches = {known[name]: match(known[name].column, v) for name, v in decision.cell.items()}
     settles = (known[folded(decision.column)],) if decision.column else tuple(matches)
     last_day = (decision.expires - date(1970, 1, 1)).days if decision.expires else None
-    return Ruling(decision.verdict == "wrong", matches, settles, last_day)
+    right = None if decision.expected is None else match(settles[0].column, decision.expected)
+    return Ruling(decision.verdict == "wrong", matches, settles, last_day, right)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -42,7 +42,7 @@ _SIGNATURES = {
 
 def check_content(path: Path) -> None:
     """Refuse a file that is not what its name says, such as a web page saved as .xls."""
-    with _open_bytes(path) as stream:
+    with open_bytes(path) as stream:
         start = stream.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
     for signature, (content, form, advice) in _SIGNATURES.items():
         if re.match(signature, start) and (not form or form != format_of(path)):
@@ -51,7 +51,7 @@ def check_content(path: Path) -> None:
 
 def tail(path: Path) -> str:
     """Enough of a file's end to hold its last row, with only ASCII read rightly."""
-    with _open_bytes(path) as stream:
+    with open_bytes(path) as stream:
         if not compression_of(path):
             stream.seek(max(0, path.stat().st_size - BLOCK_BYTES))
         blocks = deque(iter(partial(stream.read, BLOCK_BYTES), b""), maxlen=2)
@@ -81,7 +81,7 @@ def encoding_of(path: Path, named: str | None, notices: list[str]) -> str:
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
-    with _open_bytes(path) as stream:
+    with open_bytes(path) as stream:
         try:
             yield io.TextIOWrapper(stream, encoding, newline="")
         except UnicodeError:
@@ -103,7 +103,7 @@ def _codec(name: str) -> str:
 
 def _beyond_ascii(path: Path) -> bytes:
     """The first lines that tell one encoding from another. They may come late, or never."""
-    with _open_bytes(path) as stream:
+    with open_bytes(path) as stream:
         while block := stream.read(BLOCK_BYTES):
             if not block.isascii():
                 lines = (block + stream.read(BLOCK_BYTES)).splitlines(keepends=True)
@@ -112,7 +112,7 @@ def _beyond_ascii(path: Path) -> bytes:
 
 
 @contextmanager
-def _open_bytes(path: Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     compression = compression_of(path)
     try:
         with ExitStack() as stack:

@@ -45,7 +45,7 @@ def read(
     database: DuckDatabase, path: Path, encoding: str | None, checked: bool, notices: list[str]
 ) -> Sheet:
     """A file that is `checked` against a model must be whole."""
-    layout = _layout(path, encoding_of(path, encoding, notices), notices)
+    layout = layout_of(path, encoding_of(path, encoding, notices), notices)
     end = tail(path)
     may_be_cut = checked and not end.endswith(("\r", "\n"))
     if may_be_cut:
@@ -58,7 +58,7 @@ def read(
     return Sheet(path, layout.header, queries, layout.separator, quick)
 
 
-def _layout(path: Path, encoding: str, notices: list[str]) -> Layout:
+def layout_of(path: Path, encoding: str, notices: list[str]) -> Layout:
     with open_text(path, encoding) as text:
         start = "".join(islice(text, HEAD_ROWS))
     declared = re.match(r'"?sep=([^"\r\n])"?[^\w\r\n]*[\r\n]', start, re.I)  # by Excel
@@ -110,7 +110,7 @@ def _has_row_names(header: list[str], below: list[list[str]], may_be_split: bool
 def _head(path: Path, encoding: str, separator: str, spaced: bool = False) -> list[list[str]]:
     head: list[list[str]] = []
     # A fault is reported when the whole file is read, with the separator that was chosen.
-    with open_text(path, encoding) as text, _long_fields(), suppress(csv.Error):
+    with open_text(path, encoding) as text, long_fields(), suppress(csv.Error):
         head += islice(csv.reader(text, delimiter=separator, skipinitialspace=spaced), HEAD_ROWS)
     return head
 
@@ -174,7 +174,7 @@ def _rows(layout: Layout, may_be_cut: bool, notices: list[str]) -> Iterator[list
 
 def _records(layout: Layout) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the line that it starts on."""
-    with open_text(layout.path, layout.encoding) as text, _long_fields():
+    with open_text(layout.path, layout.encoding) as text, long_fields():
         reader = csv.reader(
             text, delimiter=layout.separator, skipinitialspace=layout.spaced, strict=True
         )
@@ -196,7 +196,7 @@ def _records(layout: Layout) -> Iterator[tuple[int, list[str]]]:
 
 
 @contextmanager
-def _long_fields() -> Iterator[None]:
+def long_fields() -> Iterator[None]:
     before = csv.field_size_limit(MAX_FIELD)
     try:
         yield

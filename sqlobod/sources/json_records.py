@@ -95,7 +95,7 @@ def _through_next_line(text: IO[str]) -> str:
 
 def _records(path: Path, document: Any, notices: list[str]) -> list[Any]:
     """The document's longest array of objects. A service often wraps it: {"data": [...]}."""
-    arrays = dict(_arrays(document))
+    arrays = dict(arrays_in(document))
     if arrays:
         keys = max(arrays, key=lambda keys: len(arrays[keys]))
         if keys:
@@ -117,10 +117,10 @@ def _records(path: Path, document: Any, notices: list[str]) -> list[Any]:
     )
 
 
-def _arrays(value: object, above: Keys = ()) -> Iterator[tuple[Keys, list[Any]]]:
+def arrays_in(value: object, above: Keys = ()) -> Iterator[tuple[Keys, list[Any]]]:
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from _arrays(inner, (*above, key))
+            yield from arrays_in(inner, (*above, key))
     elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
         yield above, value
 

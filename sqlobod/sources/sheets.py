@@ -101,6 +101,11 @@ def row_queries(database: DuckDatabase, rows: Iterator[Sequence[str]], width: in
             yield database.render("sources/cells", relation=view, width=width)
 
 
+def is_blank(row: Sequence[str]) -> bool:
+    """Whether sources/cells.sql leaves it out, so that it takes no row's number."""
+    return not "".join(row).strip(" \t\n\f\r")
+
+
 def batches(
     rows: Iterable[Sequence[str]], width: int, cells: int = BATCH_CELLS
 ) -> Iterator[pa.Table]:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from python_calamine import (
@@ -32,7 +33,21 @@ _DECIMAL_COMMA = re.compile(r"\D*\d[\d.\s]*,\d\d?\D*")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
+class Grid(NamedTuple):
+    sheet: CalamineSheet
+    merges: list[Merge]
+    header: list[str]
+    above: int  # lines above the last one of the header
+    rows: Iterator[list[str]]  # below it
+
+
 def read(database: DuckDatabase, path: Path, named: str | None, notices: list[str]) -> Sheet:
+    grid = open_grid(path, named, notices)
+    queries = row_queries(database, without_totals(path, grid.rows, notices), len(grid.header))
+    return Sheet(path, grid.header, queries, has_cells=True)
+
+
+def open_grid(path: Path, named: str | None, notices: list[str]) -> Grid:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             name = _named(workbook, named) if named else _fullest(path, workbook, notices)
@@ -53,8 +68,7 @@ def read(database: DuckDatabase, path: Path, named: str | None, notices: list[st
     head = list(islice(_rows(sheet, down), HEAD_ROWS))
     place, header = find_header(path, head, notices)
     rows = islice(_rows(sheet, merges, _comma_columns(head[place + 1 :])), place + 1, None)
-    queries = row_queries(database, without_totals(path, rows, notices), len(header))
-    return Sheet(path, header, queries, has_cells=True)
+    return Grid(sheet, merges, header, place, rows)
 
 
 def _named(workbook: CalamineWorkbook, given: str) -> str:

@@ -1,0 +1,94 @@
+"""From findings to a mended table: ask why of one row, and apply the right values."""
+
+from pathlib import Path
+from typing import Any
+
+from sqlobod.api import load, scan
+from sqlobod.config import with_config
+from sqlobod.database import session
+from sqlobod.errors import SqlobodError
+from sqlobod.pipeline.blame import blame
+from sqlobod.pipeline.explain import examine, key_parts
+from sqlobod.pipeline.find import among_fitted_rows, among_new_rows
+from sqlobod.pipeline.job import open_job
+from sqlobod.pipeline.learn import learn, start
+from sqlobod.pipeline.rank import refuse_ranking
+from sqlobod.report.explanation import Explanation
+from sqlobod.report.outcome import Outcome
+from sqlobod.report.repair import Repair
+from sqlobod.settings import DECISION_OPTIONS, READING_OPTIONS, SCAN_OPTIONS, Settings
+from sqlobod.sources import open_source
+from sqlobod.writing import check_output
+
+
+def fix(
+    source: object,
+    db: object = None,
+    name: str | None = None,
+    *,
+    out: str | Path | None = None,
+    good: str | Path | None = None,
+    flagged: str | Path | None = None,
+    sql: str | Path | None = None,
+    script: str = "view",
+    decided_only: bool = False,
+    **options: Any,
+) -> Repair:
+    """Find the sure right values, by a scan or by the model `name`. The source never changes.
+
+    For a file, `out` is a mended copy, and `good` and `flagged` get its rows as they are.
+    For a table, `sql` is a `script`: "view", "update" or "split".
+    """
+    targets = [Path(each) for each in (out, good, flagged, sql) if each]
+    if len({path.resolve() for path in targets}) < len(targets):
+        raise SqlobodError("Two of the outputs are the same file.")
+    if sql and targets[1:]:
+        raise SqlobodError("--sql is for a table, and --out, --good and --flagged are for a file.")
+    for path in targets:
+        if not path.parent.is_dir():
+            raise SqlobodError(f"There is no folder {str(path.parent)!r} to write to.")
+    if name:
+        outcome = load(name, db).check(source, history=False, **options).outcome
+    else:
+        outcome = scan(source, db, **options).outcome
+    refuse_ranking(outcome.model.settings, "mend by")
+    for path in targets:  # all of them, before any is written
+        check_output(path, outcome.inputs)
+    repair = Repair(outcome, source, decided_only)
+    for part, is_flagged in ((good, False), (flagged, True)):
+        if part:
+            repair.write_part(part, is_flagged)
+    if out:
+        repair.write(out)
+    if sql:
+        repair.write_sql(sql, script)
+    return repair
+
+
+def explain(
+    source: object, db: object = None, name: str | None = None, *, row: object, **options: Any
+) -> Explanation:
+    """What each rule says of the row with this key or, in a file without one, this number.
+
+    The rules are those of a scan, or of the model `name`.
+    """
+    if name:
+        allowed = (*READING_OPTIONS, *DECISION_OPTIONS, "exclude")
+        with open_job(db, name, source, with_config(options, allowed, unread=["where"])) as job:
+            model, rows, workspace = job.model, job.rows, job.workspace
+            key = key_parts(rows, row)
+            found = examine(model, rows, workspace, job.groups, key, new_data=True)
+            suspects = among_new_rows(job.labeller, rows, workspace)
+            outcome = Outcome(model, rows, blame(suspects, job.groups, rows, workspace))
+        return Explanation(outcome, key, found)
+    settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
+    with (
+        session(db, settings) as database,
+        open_source(source, database, settings) as (rows, workspace),
+    ):
+        key = key_parts(rows, row)
+        learnt = learn(start(rows, workspace, settings))
+        found = examine(learnt.model, rows, workspace, learnt.groups, key, new_data=False)
+        suspects = among_fitted_rows(learnt, rows, workspace)
+        outcome = Outcome(learnt.model, rows, blame(suspects, learnt.groups, rows, workspace))
+    return Explanation(outcome, key, found)
