@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.metrics import average_precision_score
 
 import sqlobod
+from sqlobod.pipeline.repair import LEAST_SCORE
 
 CELL = ["row", "column"]
 # In an audit's list, any cell of the row stands for an error of these kinds.
@@ -97,11 +98,15 @@ def against_clean(folder, suspects):
         return Score(figures)
 
     texts = _cells(dirty, clean, suspects["row"], dirty.columns.get_indexer(suspects["column"]))
-    suspects = texts.assign(kind=suspects["kind"], expected=suspects["expected"].fillna(""))
+    suspects = texts.assign(
+        kind=suspects["kind"], expected=suspects["expected"].fillna(""), score=suspects["score"]
+    )
     offered = suspects[suspects["expected"] != ""]
     right = same_value(offered["expected"], offered["clean"])
     figures["expected right"] = Part(right.sum(), len(offered))
     figures["as typed"] = Part((offered["expected"] == offered["clean"]).sum(), len(offered))
+    mends = offered["score"] >= LEAST_SCORE  # as `sqlobod fix` has it
+    figures["repair F1"] = f1((right & mends).sum(), mends.sum(), len(errors))
     details = {
         "missed": errors.assign(kind=_kind_of_error(errors))[~found],
         "false alarms": suspects[~real].drop(columns="clean"),

@@ -12,6 +12,7 @@ from sqlobod.database import Workspace, session
 from sqlobod.decision import folded
 from sqlobod.pipeline.blame import blame
 from sqlobod.pipeline.decide import decision_notices, status
+from sqlobod.pipeline.explain import examine, key_parts
 from sqlobod.pipeline.find import among_new_rows
 from sqlobod.pipeline.job import Job, open_job, stored_groups
 from sqlobod.pipeline.judge import judge
@@ -25,6 +26,7 @@ from sqlobod.profiling.intervals import bin_bounds, bin_labels
 from sqlobod.progress import notice
 from sqlobod.report import tables
 from sqlobod.report.check import CheckResult
+from sqlobod.report.explanation import Explanation
 from sqlobod.report.outcome import Outcome
 from sqlobod.rules.finding import plural
 from sqlobod.settings import (
@@ -130,6 +132,16 @@ class Model:
                 store.check_free(RECORDED)
                 result.record(store, same_source=rows.lasting)
         return result
+
+    def explain(self, source: object, row: object, **options: Any) -> Explanation:
+        """What each rule says of the row of `source` that has this key."""
+        with self._job(source, options) as job:
+            model, rows, workspace = job.model, job.rows, job.workspace
+            key = key_parts(rows, row)
+            found = examine(model, rows, workspace, job.groups, key, new_data=True)
+            suspects = among_new_rows(job.labeller, rows, workspace)
+            outcome = Outcome(model, rows, blame(suspects, job.groups, rows, workspace))
+        return Explanation(outcome, key, found)
 
     def create_view(self, source: str | None = None) -> str:
         """Make NAME_predictions, the SELECT of `predict` over a whole source, and give its name.

@@ -4,19 +4,19 @@ from pathlib import Path
 from typing import Any
 
 from sqlobod.api import load, scan
-from sqlobod.config import with_config
+from sqlobod.config import store_of, with_config
 from sqlobod.database import session
 from sqlobod.errors import SqlobodError
+from sqlobod.model import Model
 from sqlobod.pipeline.blame import blame
 from sqlobod.pipeline.explain import examine, key_parts
-from sqlobod.pipeline.find import among_fitted_rows, among_new_rows
-from sqlobod.pipeline.job import open_job
+from sqlobod.pipeline.find import among_fitted_rows
 from sqlobod.pipeline.learn import learn, start
 from sqlobod.pipeline.rank import refuse_ranking
 from sqlobod.report.explanation import Explanation
 from sqlobod.report.outcome import Outcome
 from sqlobod.report.repair import Repair
-from sqlobod.settings import DECISION_OPTIONS, READING_OPTIONS, SCAN_OPTIONS, Settings
+from sqlobod.settings import SCAN_OPTIONS, Settings
 from sqlobod.sources import open_source
 from sqlobod.writing import check_output
 
@@ -32,6 +32,7 @@ def fix(
     sql: str | Path | None = None,
     script: str = "view",
     decided_only: bool = False,
+    store: object = None,
     **options: Any,
 ) -> Repair:
     """Find the sure right values, by a scan or by the model `name`. The source never changes.
@@ -48,7 +49,7 @@ def fix(
         if not path.parent.is_dir():
             raise SqlobodError(f"There is no folder {str(path.parent)!r} to write to.")
     if name:
-        outcome = load(name, db).check(source, history=False, **options).outcome
+        outcome = _model(name, db, store, options).check(source, history=False, **options).outcome
     else:
         outcome = scan(source, db, **options).outcome
     refuse_ranking(outcome.model.settings, "mend by")
@@ -66,21 +67,20 @@ def fix(
 
 
 def explain(
-    source: object, db: object = None, name: str | None = None, *, row: object, **options: Any
+    source: object,
+    db: object = None,
+    name: str | None = None,
+    *,
+    row: object,
+    store: object = None,
+    **options: Any,
 ) -> Explanation:
     """What each rule says of the row with this key or, in a file without one, this number.
 
     The rules are those of a scan, or of the model `name`.
     """
     if name:
-        allowed = (*READING_OPTIONS, *DECISION_OPTIONS, "exclude")
-        with open_job(db, name, source, with_config(options, allowed, unread=["where"])) as job:
-            model, rows, workspace = job.model, job.rows, job.workspace
-            key = key_parts(rows, row)
-            found = examine(model, rows, workspace, job.groups, key, new_data=True)
-            suspects = among_new_rows(job.labeller, rows, workspace)
-            outcome = Outcome(model, rows, blame(suspects, job.groups, rows, workspace))
-        return Explanation(outcome, key, found)
+        return _model(name, db, store, options).explain(source, row, **options)
     settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
     with (
         session(db, settings) as database,
@@ -92,3 +92,10 @@ def explain(
         suspects = among_fitted_rows(learnt, rows, workspace)
         outcome = Outcome(learnt.model, rows, blame(suspects, learnt.groups, rows, workspace))
     return Explanation(outcome, key, found)
+
+
+def _model(name: str, db: object, store: object, options: dict[str, Any]) -> Model:
+    store = store_of(store, options.get("config"))
+    if db is None and store is None:
+        raise SqlobodError(f"To go by the model {name!r}, give its --db or --store.")
+    return load(name, db, store=store)

@@ -7,7 +7,7 @@ import click
 
 import sqlobod
 from sqlobod.cli.console import progress_bar, say
-from sqlobod.cli.options import db_option, format_option, settings_options
+from sqlobod.cli.options import format_option, model_db_option, settings_options
 from sqlobod.cli.report import FILE, print_csv
 from sqlobod.errors import SqlobodError
 from sqlobod.settings import SCAN_OPTIONS
@@ -27,7 +27,7 @@ model_option = click.option("--name", help="Go by this stored model, and not by 
     metavar="KEY",
     help="The row's key or, in a file without one, its number. Repeat it for a key of several.",
 )
-@db_option
+@model_db_option
 @model_option
 @format_option
 @settings_options(SCAN_OPTIONS)
@@ -58,7 +58,7 @@ def explain(source: str, output_format: str, **options: Any) -> None:
     "[default: view]",
 )
 @click.option("--decided-only", is_flag=True, help="Mend only what was decided wrong.")
-@db_option
+@model_db_option
 @model_option
 @format_option
 @settings_options(SCAN_OPTIONS)

@@ -55,7 +55,10 @@ class Explanation:
             if rule.id in row.said
         )
         records = [dict(zip(WORD_COLUMNS, word, strict=True)) for word in words]
-        return sorted(records, key=lambda record: list(VERDICTS).index(record["verdict"]))
+        order = list(VERDICTS)  # and within each, those with most to say
+        return sorted(
+            records, key=lambda each: (order.index(each["verdict"]), -len(each["columns"]))
+        )
 
     def to_json(self) -> str:
         first, *others = ({"row": row.values, "rules": self.records(row)} for row in self._rows)

@@ -55,7 +55,8 @@ class Repair:
 
     @property
     def headline(self) -> str:
-        return f"{plural(self.cells_mended, 'cell')} to mend, and {self.cells_left:,} left for a person"
+        cells = plural(self.cells_mended, "cell")
+        return f"{cells} to mend, and {self.cells_left:,} left for a person"
 
     def records(self) -> list[Record]:
         columns = self.columns
@@ -97,7 +98,7 @@ class Repair:
         return copy
 
     def sql(self, script: str = "view") -> str:
-        """A "view" of the mended table, each "update" that mends it, or two views that "split" it."""
+        """A mended "view", each "update" that mends the table, or two views that "split" it."""
         if script not in SCRIPTS:
             raise unknown("script", script, SCRIPTS)
         if not self.outcome.origin.in_database:

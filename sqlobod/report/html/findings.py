@@ -43,7 +43,7 @@ def listed_findings(
             "settles": blamed[finding.id] if blamed[finding.id] in columns else None,
             "masked": masked,
             "select": origin.select(finding.cause, outcome.model.settings.null)
-            if finding.cause and not masked
+            if finding.cause and not (masked or finding.is_gathered)
             else None,
             "rows_alike": finding.n if is_one_group else finding.rows,
             "examples": examples.of(rule, finding),

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import BinaryIO
@@ -44,7 +44,8 @@ def copy(
         return _edit_xml(path, grid, file, places)
     with new_workbook(file) as workbook:
         sheet, written = add_sheet(workbook, grid.sheet.name[:31]), 0
-        for line, cells in enumerate(grid.sheet.iter_rows(preserve_errors=True)):
+        lines: Iterator[Sequence[object]] = grid.sheet.iter_rows(preserve_errors=True)
+        for line, cells in enumerate(lines):
             if not (keep and line in rows and not keep(rows[line])):
                 values = [cell.value if isinstance(cell, CellError) else cell for cell in cells]
                 for column, (_, edit) in places.get(line, {}).items():
