@@ -18,7 +18,6 @@ from sqlobod.report.outcome import Outcome
 from sqlobod.report.repair import Repair
 from sqlobod.settings import SCAN_OPTIONS, Settings
 from sqlobod.sources import open_source
-from sqlobod.writing import check_output
 
 
 def fix(
@@ -53,9 +52,10 @@ def fix(
     else:
         outcome = scan(source, db, **options).outcome
     refuse_ranking(outcome.model.settings, "mend by")
-    for path in targets:  # all of them, before any is written
-        check_output(path, outcome.inputs)
     repair = Repair(outcome, source, decided_only)
+    for copy, is_part in ((out, False), (good, True), (flagged, True)):
+        if copy:  # all of them, before any is written
+            repair.check_copy(copy, is_part)
     for part, is_flagged in ((good, False), (flagged, True)):
         if part:
             repair.write_part(part, is_flagged)

@@ -39,4 +39,6 @@
 {%- endmacro %}
 {% macro expected_text(rule, feature, at) %}{{ _expected(rule, "text") }}{% endmacro %}
 {% macro expected_number(rule, feature, at) %}{{ _expected(rule, "low") }}{% endmacro %}
-{% macro sureness(rule, feature, at) %}1{% endmacro %}
+
+{# Above any chance, since the owner's word outranks even a rule that is certain. #}
+{% macro sureness(rule, feature, at) %}2{% endmacro %}

@@ -13,10 +13,10 @@ from sqlobod.report.scripts import SCRIPTS, Scripts, fits
 from sqlobod.report.tables import Record, frame
 from sqlobod.rules.finding import plural
 from sqlobod.sources import frames, paths
-from sqlobod.sources.rewriting import write_copy
+from sqlobod.sources.rewriting import check_copy, write_copy
 from sqlobod.sources.rewriting.edit import Cell, Edit, Edits
 from sqlobod.sources.rewriting.frames import edited_frame
-from sqlobod.writing import replacing
+from sqlobod.writing import check_output, replacing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,6 +71,13 @@ class Repair:
         report = counts | {"notices": self.outcome.notices, "changes": self.records()}
         return json.dumps(report, default=str)
 
+    def check_copy(self, out: str | Path, is_part: bool) -> None:
+        """Refuse now a copy that could not be written."""
+        check_copy(self._file(), Path(out), is_part)
+        check_output(out, self.outcome.inputs)
+        if is_part and self.outcome.origin.where:
+            raise SqlobodError("A file cannot be split with `where`: some rows would be neither.")
+
     def write(self, out: str | Path) -> None:
         """Write a mended copy of the file, in which every other cell is as it was typed."""
         settings, inputs = self.outcome.model.settings, self.outcome.inputs
@@ -78,9 +85,8 @@ class Repair:
 
     def write_part(self, out: str | Path, flagged: bool) -> None:
         """Write the file's flagged rows, or else its good ones, as they are."""
+        self.check_copy(out, is_part=True)
         outcome, path = self.outcome, self._file()
-        if outcome.origin.where:
-            raise SqlobodError("A file cannot be split with `where`: some rows would be neither.")
         context = {"columns": [SOURCE_ROW], "source": outcome.violations.rows}
         rows = {row for (row,) in outcome.fetch("statements/columns", **context)}
 

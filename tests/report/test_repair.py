@@ -12,7 +12,7 @@ import pyarrow as pa
 import pytest
 import xlsxwriter
 from commands import cli
-from databases import B, table_of
+from databases import table_of
 from pages import HOSTILE
 from python_calamine import CalamineWorkbook
 
@@ -21,7 +21,8 @@ from sqlobod.database import Column, Kind
 from sqlobod.sources.rewriting.edit import typed
 
 PAIR = [("kind", "segment")]
-CLEAN = table_of(B)
+KINDS = {"retail": "mass", "shop": "mass", "firm": "large", "corp": "large"}
+CLEAN = table_of(dict.fromkeys(KINDS.items(), 250))
 WRONG = CLEAN.copy()
 WRONG.loc[[3, 900], "segment"] = "large", None
 
@@ -144,8 +145,8 @@ def test_a_sum_is_mended_in_the_spelling_of_its_file(tmp_path):
 def test_json_keeps_all_its_other_text(tmp_path, form):
     def text(frame):
         rows = [
-            f'{{"n":1.50, "a": {{"kind": "{row.kind}", "segment":{json.dumps(row.segment or None)}}}}}'
-            for row in frame.fillna("").itertuples()
+            f'{{"n":1.50, "a": {{"kind": "{kind}", "segment":{json.dumps(segment or None)}}}}}'
+            for kind, segment, _ in frame.fillna("").to_numpy()
         ]
         return "\n".join(rows) + "\n" if form == "t.jsonl" else f'{{"data": [{", ".join(rows)}]}}'
 
@@ -158,7 +159,7 @@ def test_json_keeps_all_its_other_text(tmp_path, form):
 
 def test_parquet_and_frames_keep_their_types(tmp_path):
     def dated(frame):
-        days = frame["kind"].map({"retail": dt.date(2030, 1, 1), "corp": dt.date(2030, 5, 5)})
+        days = frame["kind"].map(lambda kind: dt.date(2030, len(KINDS[kind]), 1))
         return frame.assign(segment=frame["segment"].astype("category"), day=days, n=7)
 
     dirty, clean = dated(WRONG), dated(CLEAN)
