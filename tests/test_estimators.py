@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from databases import B, table_of
+from forests import COLUMNS, readings, reference
 from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from forests import COLUMNS, readings, reference
 
 from sqlobod import Detector, Discretizer
 

@@ -110,7 +110,7 @@ def _tallied(model: Definition, source: Source) -> Definition:
 
 def _with_decided_rows(model: Definition, source: Source) -> Definition:
     known = [(str(d), own) for d in model.decisions if (own := ruling(d, model.features))]
-    rows = {}
+    rows: dict[str, int] = {}
     for some in source.database.batches(known, TALLIES_A_PASS):
         observer = Observer(model, source.database.dialect)
         flags = [f"decision_{place}__covers" for place in range(len(some))]

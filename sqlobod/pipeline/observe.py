@@ -22,7 +22,7 @@ class Observer:
     model: Definition
     dialect: Dialect
     observations: dict[str, Observation] = field(default_factory=dict)
-    stages: dict[str, str] = field(default_factory=dict)
+    _rules: dict[int, Rule] = field(default_factory=dict)
     _aliases: set[str] = field(default_factory=set)
 
     def add_features(self, features: Iterable[Feature]) -> "Observer":
@@ -36,9 +36,7 @@ class Observer:
     def add_rules(self, rules: Iterable[Rule]) -> "Observer":
         for rule in rules:
             self.add_features(rule.features)
-            earlier = next(reversed(self.stages), "source_values")
-            if stage := rule.sql(self.dialect).stage(rule, earlier).strip():
-                self.stages[f"stage_{rule.id}"] = stage
+            self._rules[rule.id] = rule
             for name, each in rule.observations(self.dialect).items():
                 self.observations[name] = each._replace(note=note(each.note))
         return self
@@ -63,7 +61,16 @@ class Observer:
     def sql(self, rows: str, carried: Mapping[str, str] | None = None) -> str:
         """Common table expressions. `rows` follows FROM, and `carried` names more SQL over it."""
         observed = self.dialect.macros("macros/values")["observed"]
-        return str(observed(rows, self.features, self.observations, carried or {}, self.stages))
+        return str(observed(rows, self.features, self.observations, carried or {}, self._stages()))
+
+    def _stages(self) -> dict[str, str]:
+        """Made only when they are needed, since one can be long."""
+        stages: dict[str, str] = {}
+        for rule in self._rules.values():
+            earlier = next(reversed(stages), "source_values")
+            if stage := rule.sql(self.dialect).stage(rule, earlier).strip():
+                stages[f"stage_{rule.id}"] = stage
+        return stages
 
 
 def note(text: str) -> str:

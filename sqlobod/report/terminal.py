@@ -60,7 +60,8 @@ def _keys(outcome: Outcome, ids: list[str]) -> dict[str, str]:
 
 def _details(finding: Finding, keys: str | None) -> str:
     kind = f"{finding.kind.replace('_', ' ')} in {finding.blamed.name}"
-    expected = finding.expected and f"should be {finding.expected}"
+    # A ranking has given its usual range in its sentence, and promises no value.
+    expected = None if finding.named else finding.expected and f"should be {finding.expected}"
     rows = keys and keys + ", …" * (finding.rows > KEYS_SHOWN)
     return "; ".join(
         filter(None, (kind, expected, rows, f"score {finding.score:.2f}, id {finding.id}"))

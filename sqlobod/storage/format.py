@@ -40,7 +40,7 @@ def to_json(model: Definition) -> str:
 
 def from_json(text: str) -> Definition:
     data = json.loads(text)
-    kinds = {kind.__name__: kind for kind in (*KINDS, *format_1.RULES)}
+    kinds = {kind.__name__: kind for kind in KINDS + format_1.RULES}
     for name in {rule["class"] for rule in data["learnt"]} - set(kinds):
         raise SqlobodError(
             f"The model has a kind of rule that is unknown, {name}. Upgrade sqlobod."

@@ -120,7 +120,7 @@ class Adaptive1(_Side):
         return super().usual(finding, have)
 
 
-RULES = (Adaptive1, Classic1)
+RULES: tuple[type[Rule], ...] = (Adaptive1, Classic1)
 
 
 def groups(cells: str, model: Definition, dialect: Dialect) -> str:

@@ -130,3 +130,23 @@ def test_only_growing_needs_scikit_learn(monkeypatch):
     assert np.sum(model.predict(readings())["label"] == -1) == 10
     with pytest.raises(sqlobod.SqlobodError, match=r"pip install '\.\[forest\]'"):
         sqlobod.scan(readings(), **SMALL)
+
+
+def test_a_scan_reads_the_source_three_times():
+    """To count its complete rows, to sample them, and to score them."""
+    assert sqlobod.scan(readings(), **SMALL).source_reads == 3
+
+
+def test_steps_that_need_counts_are_refused_and_decisions_are_not_used(tmp_path):
+    accepted = {"verdict": "accepted", "columns": ["b"], "values": ["500"], "reason": "r"}
+    model = sqlobod.fit(readings(), decisions=[accepted], **SMALL)
+    result = model.check(readings())
+    assert 1 in flagged(result)
+    assert "The decision on b '500' is not used by the method forest." in result.notices
+    for call in (
+        model.rejudge,
+        lambda: sqlobod.discover(readings(), **SMALL),
+        lambda: sqlobod.decide("a", "wrong", "r", tmp_path / "c.toml", method="forest"),
+    ):
+        with pytest.raises(sqlobod.SqlobodError, match="A forest has no combinations to"):
+            call()
