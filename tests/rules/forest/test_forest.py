@@ -138,11 +138,11 @@ def test_a_scan_reads_the_source_three_times():
 
 
 def test_steps_that_need_counts_are_refused_and_decisions_are_not_used(tmp_path):
-    accepted = {"verdict": "accepted", "columns": ["b"], "values": ["500"], "reason": "r"}
+    accepted = {"verdict": "accepted", "columns": ["a"], "values": ["9"], "reason": "r"}
     model = sqlobod.fit(readings(), decisions=[accepted], **SMALL)
     result = model.check(readings())
-    assert 1 in flagged(result)
-    assert "The decision on b '500' is not used by the method forest." in result.notices
+    assert 2 in flagged(result)
+    assert "The decision on a '9' is not used by the method forest." in result.notices
     for call in (
         model.rejudge,
         lambda: sqlobod.discover(readings(), **SMALL),
