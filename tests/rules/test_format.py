@@ -16,12 +16,18 @@ ROWS = range(1000)
 RANDOM = np.random.default_rng(0)
 PHONES = [f"({200 + n % 700}) 555-{n * 7:04d}" for n in ROWS]
 EMAILS = [f"{name.lower()}{'.x' * (n % 3)}@example.com" for n, name in enumerate(words(1000, 0))]
-WEIGHTS = [f"{amount:,.1f} kg net" for amount in RANDOM.lognormal(5, 2, 1000)]
+WEIGHTS = [f"{amount:,.1f} kg netto" for amount in RANDOM.lognormal(5, 2, 1000)]
+DATES = [f"{1 + n % 12}/{1 + n % 28}/2024" for n in ROWS]
 UUIDS = [str(UUID(bytes=RANDOM.bytes(16))) for _ in ROWS]
 CASES = {
     "phones": (PHONES, ["555-0134", "(201) 555-013", "(201) 555-O134"], ["(999) 123-4567"]),
     "emails": (EMAILS, ["ann.example.com"], ["Ann_O'Neil+1@mail.co.uk"]),
-    "weights": (WEIGHTS, ["12 kg", "1o.5 kg net"], ["1,000,000,000.25 kg net", "7 kg net"]),
+    "weights": (
+        WEIGHTS,
+        ["12 kg", "1o.5 kg netto", "3 kg nteto"],
+        ["1,000,000,000.25 kg netto", "7 kg netto"],
+    ),
+    "dates": (DATES, ["1/5/204", "15/2024", "1/105/2024"], ["12/5/2031"]),
     "uuids": (UUIDS, [UUIDS[0][:-1]], [str(UUID(int=123))]),
 }
 
@@ -75,7 +81,9 @@ def test_a_format_holds_with_a_fifth_of_the_column_spoilt(seed):
     for row in random.choice(len(values), len(values) // 5, replace=False):
         at, text = random.integers(14), values[row]
         values[row] = text[:at] + random.choice(["", f"q{text[at]}"]) + text[at + 1 :]
-    assert set(found(scan(values), "bad_format")) == set(values) - set(PHONES)
+    result = scan(values)
+    assert set(result.rows()["value"]) == set(values) - set(PHONES)
+    assert result.findings[["kind", "rows"]].values.tolist() == [["bad_format", 200]]
 
 
 @pytest.mark.parametrize(
@@ -89,6 +97,12 @@ def test_a_format_holds_with_a_fifth_of_the_column_spoilt(seed):
 def test_text_among_the_numbers_of_a_file(tmp_path, others, wrong):
     column_of([*(str(n / 8) for n in ROWS), *others]).to_csv(tmp_path / "t.csv", index=False)
     assert set(sqlobod.scan(tmp_path / "t.csv", key="id").rows()["value"]) == wrong
+
+
+def test_a_mistyped_unit_is_no_second_format(tmp_path):
+    wrong = [f"{n} patiemts" for n in range(30)]
+    column_of([*(f"{n} patients" for n in ROWS), *wrong]).to_csv(tmp_path / "t.csv", index=False)
+    assert set(sqlobod.scan(tmp_path / "t.csv", key="id").rows()["value"]) == set(wrong)
 
 
 @pytest.mark.parametrize("any_numbers", [False, True])

@@ -56,6 +56,8 @@ def test_placeholders_stand_apart_from_the_real_values(usual, placeholders):
         {"US": 900, "FR": 500, "DE": 300, "NA": 3},
         {"yes": 900, "no": 500, "N/A": 300},
         {"+": 900, "-": 50},
+        {"*": 900, "...": 40, "x": 2},
+        [f"{n % 24:02d}.00.00" for n in range(500)],
         [f"{n:05d}" for n in range(500)],
         [*AGES, 99],
         [*range(1, 1001), 999],

@@ -3,9 +3,12 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
+from databases import table_of, with_ids
 from one_column import checked, found, mistyped, scan, words
 
+import sqlobod
 from sqlobod.rules.spelling.wrong import misspellings
 
 CITIES = {"Lyon": 300, "Paris": 300, "Besançon": 200, "Saint-Malo": 100, "Москва": 100}
@@ -109,3 +112,43 @@ def test_slips_are_mended_at_any_rate(seed, rate):
 def test_the_order_of_the_values_does_not_matter():
     counts = CITIES | {"lyon": 3, "LYON": 3, "Pariss": 2, "Prais": 1}
     assert misspellings(counts) == misspellings(dict(reversed(counts.items())))
+
+
+def test_two_ways_that_are_as_common_are_both_reported_and_neither_is_named():
+    assert mends({"Drake's": 2, "Drakes": 2, "Inn": 9}) == {"Drake's": None, "Drakes": None}
+
+
+def test_one_code_in_place_of_another_in_value_after_value_is_meant():
+    counts = {f"{state}_{n}": rows for n in words(20, 0) for state, rows in [("al", 40), ("ak", 1)]}
+    assert mends(counts) == {}
+
+
+@pytest.mark.parametrize(
+    ("details", "wrong"), [((2001, "drama"), {"Blazde"}), ((1950, "war"), set())]
+)
+def test_a_look_alike_whose_rows_are_unlike_is_a_value_in_its_own_right(details, wrong):
+    films = {(name, 1950 + n, ["war", "noir"][n % 2]): 60 for n, name in enumerate(words(30, 0))}
+    films |= {("Blade", 2001, "drama"): 60, ("Blazde", *details): 1}
+    result = sqlobod.scan(table_of(films, ["title", "year", "genre"]), key="id")
+    assert set(found(result, "misspelling")) == wrong
+
+
+@pytest.mark.parametrize(("rate", "wrong"), [(0.03, {"xl", "ax"}), (0, set())])
+def test_short_codes_are_slips_only_in_a_table_that_is_full_of_slips(rate, wrong):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({f"c{n}": random.choice(words(9, n, (3, 6)), 1000) for n in range(3)})
+    frame = frame.map(lambda text: mistyped(text, random) if random.random() < rate else text)
+    frame["state"] = ["al"] * 980 + ["xl", "ax"] * 10
+    rows = sqlobod.scan(with_ids(frame), key="id").rows()
+    assert set(rows.query("column == 'state'")["value"]) == wrong
+
+
+def test_any_text_stays_text(db):
+    usual = ["it's :x 5%\\ ${y} {{ z }}", 'a "quoted"\nline -- here', "[*?] ^$ /* a 😀 */"]
+    wrong = {text.upper(): text for text in usual}
+    result = checked(db, dict.fromkeys(usual, 50) | {usual[0] + " ": 1}, [*usual, *wrong])
+    assert found(result, "misspelling") == wrong
+
+
+def test_a_nul_character_is_garbled_text():
+    assert set(found(scan(CITIES | {"Ly\0on": 1, "\0\0": 5}), "misspelling")) == {"Ly\0on", "\0\0"}

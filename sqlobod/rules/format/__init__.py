@@ -52,12 +52,19 @@ class Format(Condition):
     def watched(self) -> tuple[str, ...]:
         return () if self.target.ordered or self.only_if else self.columns
 
+    @property
+    def gathered(self) -> str:
+        return "(another format)"
+
     def claim(self) -> str:
         return f"{self.target.name} {self.says}"
 
     def explain(self, finding: Finding) -> str:
         rows = f"{percent(self.obeyed, self.rows)} of the {'fitted ' * finding.new_data}rows"
-        return f"{finding.rows_have} {finding.value.named}; in {rows} it {self.says}."
+        have = finding.value.named
+        if finding.is_gathered:
+            have = f"one of {finding.n:,} values of {self.target.name} such as {finding.usual}"
+        return f"{finding.rows_have} {have}; in {rows} it {self.says}."
 
 
 def _of_texts(learning: Learning, feature: Feature) -> Choice | None:

@@ -30,6 +30,7 @@ __all__ = ["Garbled", "Spelling"]
 
 MOST_VALUES = 30_000  # of a column are compared
 ALONE_SHARE = 0.1  # if more of the sampled rows have a value to themselves, it is no vocabulary
+LEAST_SAMPLED = 0.1  # of the table, for such a column to have few enough values to count
 MOST_USUAL = 200  # values are written into the SQL, to know them in another case or spacing
 FEWEST_USUAL = 3  # rows of such a value
 CARELESS = 0.003  # different slips for each row, in a column that was typed by hand
@@ -68,7 +69,8 @@ class Spelling(Counted):
             for rule in rules
             if rule.wrong
         }
-        return [rule for rule in rules if rule.wrong or rule.target in repeating]
+        is_small = sample.share >= LEAST_SAMPLED
+        return [rule for rule in rules if rule.target in repeating or (rule.wrong and is_small)]
 
     def _sampled(self, learning: Learning) -> Self:
         variable = learning.sample[self.target]

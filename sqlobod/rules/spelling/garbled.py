@@ -16,10 +16,10 @@ MOST_MENDED = 100  # texts whose right form is written into the SQL
 # In Windows-1252, a character of UTF-8 shows as a lead, and then one of the upper half's marks.
 _MARKS = "\xa0-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore")
 _MISREAD = (f"[ÂÃ][{_MARKS}]", "â€", "[ÄÅÐÑ][\xa1-\xaa\xb0-\xba\xbc-\xbeŸž]", "\ufffd")
-_CONTROLS = "[\x01-\x08\x0e-\x1f\x7f-\x9f]"
+_CONTROLS = "[\x00-\x08\x0e-\x1f\x7f-\x9f]"
 GARBLED = Pattern(
     "|".join((*_MISREAD, _CONTROLS.encode("unicode_escape").decode())),
-    tuple(f"*{part}*" for part in (*_MISREAD, _CONTROLS)),
+    tuple(f"*{part}*" for part in (*_MISREAD, _CONTROLS.replace("\0", "\1"))),  # a NUL ends one
 )
 
 

@@ -16,7 +16,7 @@ HARDLY_REPEAT = 1.5  # rows a value
 SHORT = 2  # in so few letters a mark has a meaning, as in the grades A* and A-
 CASED_SHARE = 0.5  # of values with a capital after a small letter, in codes whose case counts
 
-_MARKS = r"""[\s.,'\u2019"`_/:;*!?()]+"""
+_MARKS = r"""[\s.,'\u2019"`_/:;*!?]+"""
 # Between two digits a mark makes another number. A hyphen at either end is a sign.
 _IDLE = re.compile(rf"(?<!\d){_MARKS}|{_MARKS}(?!\d)|(?<=[^\W\d])\s*-\s*(?=\w)")
 _ACCENTS = re.compile("[\u0300-\u036f]")

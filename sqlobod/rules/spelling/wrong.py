@@ -11,6 +11,7 @@ LONGEST = 200  # characters in a value that is compared; a longer one is prose
 SURE_OF_SLIP = 0.96  # the score of a certain slip; it is still a guess at what was meant
 FREE_SHARE = 0.5  # of the rows have a value to themselves, in free text
 FREE_WEIGHT = 0.75  # on the scores there, since nobody means to write it one way
+MANY, MIXED = 20, 0.05  # the same where so many variants have this share of the rows: two styles
 
 Found = dict[str, Slip]
 
@@ -22,7 +23,7 @@ def misspellings(
 ) -> Found:
     """Each step counts what the last one mended. `cleared` picks the slips that are none."""
     wrong = garbled(counts)
-    wrong = _joined(wrong, variants(_mended(counts, wrong)))
+    wrong = _joined(wrong, _variants(_mended(counts, wrong)))
     slipped = slips(_mended(counts, wrong), table_rate)
     for text in cleared(slipped):
         slipped.pop(text, None)
@@ -30,6 +31,12 @@ def misspellings(
     is_free = sum(n == 1 for n in counts.values()) > FREE_SHARE * sum(counts.values())
     wrong = {text: wrong[text] for text in sorted(wrong) if text in counts}
     return _weighted(wrong, FREE_WEIGHT if is_free else 1)
+
+
+def _variants(counts: Counter[str]) -> Found:
+    found = variants(counts)
+    is_mixed = len(found) > MANY and sum(map(counts.__getitem__, found)) > MIXED * counts.total()
+    return _weighted(found, FREE_WEIGHT if is_mixed else 1)
 
 
 def _mended(counts: Mapping[str, int], wrong: Found) -> Counter[str]:
