@@ -182,5 +182,4 @@ def snowflake(folder):
     from snowflake_rules import strict_fakesnow
 
     with strict_fakesnow():
-        # In Snowflake a refused statement spoils no transaction. In DuckDB it does.
-        yield "snowflake://user@stand-in/suite/main?autocommit=true"
+        yield "snowflake://user@stand-in/suite/main"

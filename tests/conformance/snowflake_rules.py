@@ -49,6 +49,7 @@ def strict_fakesnow():
     def strictly(cursor, statement, *others, **options):
         sent.append(statement)
         check(statement)
+        cursor._conn._autocommit = True  # a refusal spoils a transaction only in DuckDB
         for macro in MACROS:
             cursor._duck_conn.execute(f"CREATE TEMPORARY MACRO IF NOT EXISTS {macro}")
         for pattern, stand_in in STAND_INS.items():

@@ -25,7 +25,7 @@ CASES = {
     "empty": (B | {("retail", None): 300, ("retail", ""): 1}, 1),
     "spellings": (B | {("retail", "MASS"): 1, ("retail", "mass "): 1, ("corp", "lárge"): 1}, 3),
     "awkward": (B | {("corp", AWKWARD): 1}, 1),
-    "long text": ({("a", LONG + "1"): 60, ("b", LONG + "2"): 60, ("a", LONG + "2"): 1}, 1),
+    "long text": ({("a", LONG + "1"): 200, ("b", LONG + "2"): 200, ("a", LONG + "2"): 1}, 1),
     "long integers": ({(2**60, "a"): 500, (2**60 + 1, "b"): 500, (2**60 + 1, "a"): 1}, 1),
     "signed zero": ({(0.0, "a"): 500, (1.5, "b"): 500, (-0.0, "b"): 1}, 1),
     "close doubles": ({(0.3, "a"): 500, (0.1 + 0.2, "b"): 500, (0.3, "b"): 1}, 1),

@@ -88,7 +88,7 @@ def test_the_driver_gets_its_arguments_and_each_query_a_label(engine, name):
     sent.clear()
     arguments = ["private_key_file=key.p8", "private_key_file_pwd=1234", "login_timeout=30"]
     flags = [f"--connect-arg={each}" for each in arguments]
-    done = cli("scan", name, "--db", f"{engine.db}&warehouse=w", *flags, "--timeout", 60)
+    done = cli("scan", name, "--db", f"{engine.db}?warehouse=w", *flags, "--timeout", 60)
     assert done.returncode == 0, done.stderr
     wanted = {"private_key_file": "key.p8", "private_key_file_pwd": "1234", "login_timeout": 30}
     assert wanted.items() <= snowflake.connector.connect.call_args.kwargs.items()

@@ -109,7 +109,7 @@ class Zeta:
             types = ", ".join(_sql(kind) for _, kind in self._columns[table])
             lines = query.strip().split("\n")[1:]
             runs = (lines[i : i + ROWS_AN_ARRAY] for i in range(0, len(lines), ROWS_AN_ARRAY))
-            arrays = ("".join(run).rstrip(",") for run in runs)
+            arrays = ("".join(f"STRUCT{line}" for line in run).rstrip(",") for run in runs)
             queries = [f"SELECT * FROM UNNEST(ARRAY<STRUCT<{types}>>[{each}])" for each in arrays]
         for each in queries:
             self._rows[table] += self._evaluate(each)[1]
