@@ -13,11 +13,12 @@ SELECT
 {% for name, (kind, choices) in said.items() %}
     {{ group.chosen("cell", choices, kind) }} AS {{ name }},
 {% endfor %}
-    own.is_usual, own.n, {{ "known" if new_data else "own" }}.value_n, COALESCE(own.total, context.total) AS total,
+    own.is_usual AS is_usual, own.n AS n, {{ "known" if new_data else "own" }}.value_n AS value_n,
+    COALESCE(own.total, context.total) AS total,
     COALESCE(own.usual_n, context.usual_n) AS usual_n,
     CASE WHEN own.usual_n IS NULL THEN context.usual_text ELSE own.usual_text END AS usual_text,
     CASE WHEN own.usual_n IS NULL THEN context.usual_number ELSE own.usual_number END AS usual_number,
-    context.usual_low, context.usual_high
+    context.usual_low AS usual_low, context.usual_high AS usual_high
 FROM probes
 {{ lines.joins(groups) }}
 {% if new_data %}

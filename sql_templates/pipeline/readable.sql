@@ -38,8 +38,8 @@ placed AS (
 merged AS (
     SELECT
         leader, {{ values }},
-        MAX(n) AS n, MIN(lowest) AS lowest, MAX(highest) AS highest, MAX(score) AS score,
-        CASE WHEN MAX(score) > {{ sql.literal(cut) }} THEN 'outlier' WHEN MAX(is_cluster) = 1 THEN 'local_cluster' ELSE 'inlier' END AS verdict
+        MAX(n) AS n, MIN(lowest) AS lowest, MAX(highest) AS highest, MAX(placed.score) AS score,
+        CASE WHEN MAX(placed.score) > {{ sql.literal(cut) }} THEN 'outlier' WHEN MAX(is_cluster) = 1 THEN 'local_cluster' ELSE 'inlier' END AS verdict
     FROM placed
     GROUP BY leader, {{ values }}
 ),

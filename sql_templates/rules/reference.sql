@@ -29,7 +29,7 @@
         {% for own, theirs, kind in rule.compared %}
             {{ _key(theirs, own, kind) }} AS rule_{{ rule.id }}__key_{{ loop.index }},
         {% endfor %}
-            1 AS rule_{{ rule.id }}__parent
+            {{ sql.whole(1) }} AS rule_{{ rule.id }}__parent
         FROM (
             SELECT
 {{ value.read(rule.parent.features) }}
