@@ -13,6 +13,9 @@ SET LOCAL {{ name }} = {{ value }};
 {% endfor %}
 {% for name, query in steps.items() %}
 
+    {% if not sql.temporary_tables %}
+DROP TABLE IF EXISTS {{ name }};
+    {% endif %}
 CREATE {{ "TEMPORARY " if sql.temporary_tables }}TABLE {{ name }}{{ sql.table_options }} AS
 {{ query }};
     {% if sql.analyze(name) %}

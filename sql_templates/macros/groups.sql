@@ -5,6 +5,10 @@
 {% set by_context -%}
     PARTITION BY rule_id, first_text, {{ sql.partition_key("first_number") }}, second_text, {{ sql.partition_key("second_number") }}
 {%- endset %}
+{# Joins a group to the totals of its value. Their names differ, or ClickHouse would rename both. #}
+{% set is_own_value -%}
+    own_rule = rule_id AND {{ sql.same("own_text", "value_text", "''") }} AND {{ sql.same("own_number", "value_number", 0) }}
+{%- endset %}
 {# Snowflake and Redshift have no WINDOW clause. #}
 {% set over_context = "OVER (%s)" % by_context | trim %}
 

@@ -128,14 +128,6 @@ observed AS (
 )
 {%- endmacro %}
 
-{# Whether two tables of groups agree on the values in the slots `names`. #}
-{% macro agree(left, right, names) -%}
-{% for name in names %}
-        {{ "AND " if not loop.first }}{{ sql.same("%s.%s_text" % (left, name), "%s.%s_text" % (right, name), "''") }}
-        AND {{ sql.same("%s.%s_number" % (left, name), "%s.%s_number" % (right, name), 0) }}
-{% endfor %}
-{%- endmacro %}
-
 {# What is observed of the features, as a list to select or group by, and as one to partition by. #}
 {% macro names(features) -%}
     {% for feature in features %}{{ feature.parts | join(", ") }}{{ ", " if not loop.last }}{% endfor %}

@@ -1,6 +1,5 @@
 {# Over combination.sql. A group is a step of the target's grid, so distances are in steps. #}
 {% import "macros/groups.sql" as groups %}
-{% import "macros/values.sql" as value %}
 {% import "rules/combinations/combination.sql" as combination %}
 {% set fewest = 8 %} {# numbers in a context, for its middle half to mean anything #}
 
@@ -41,7 +40,7 @@ middles AS (
 ),
 
 value_counts AS (
-    SELECT rule_id, value_text, value_number, {{ sql.whole("SUM(n)") }} AS value_n
+    SELECT rule_id AS own_rule, value_text AS own_text, value_number AS own_number, {{ sql.whole("SUM(n)") }} AS value_n
     FROM {{ counts }} AS counts
     GROUP BY rule_id, value_text, value_number
 )
@@ -57,8 +56,7 @@ SELECT
     CASE WHEN middles.value_number IS NOT NULL AND NOT (lowest = 0 AND 1000 * value_n > source_rows + 1000) THEN {{ _beyond("middles.value_number") }} END AS beyond
 FROM middles
 JOIN fitted ON fitted_id = middles.rule_id
-JOIN value_counts ON value_counts.rule_id = middles.rule_id
-    AND {{ value.agree("value_counts", "middles", ["value"]) | trim }}
+JOIN value_counts ON {{ groups.is_own_value }}
 {% endmacro %}
 
 {% macro judge(rules, described) %}

@@ -2,7 +2,6 @@
 
    The usual value of a context is its commonest. A missing one is usual only if there is no other. #}
 {% import "macros/groups.sql" as groups %}
-{% import "macros/values.sql" as value %}
 {% set commonest %}
             {{ groups.by_context }}
             ORDER BY CASE WHEN {{ groups.is_missing("value") }} THEN 1 ELSE 0 END, n DESC,
@@ -25,7 +24,7 @@ in_context AS (
 {# A value is at home where it has over a quarter of the usual one's rows. #}
 homes AS (
     SELECT
-        rule_id, value_text, value_number,
+        rule_id AS own_rule, value_text AS own_text, value_number AS own_number,
         COUNT(*) AS value_groups,
         {{ sql.whole("SUM(n)") }} AS value_n,
         {{ sql.whole("SUM(CASE WHEN 4 * n > usual_n AND (value_text IS NOT NULL OR value_number IS NOT NULL) THEN n ELSE 0 END)") }} AS home_n
@@ -36,7 +35,6 @@ homes AS (
 known AS (
     SELECT in_context.*, value_n, value_groups, home_n
     FROM in_context
-    JOIN homes ON homes.rule_id = in_context.rule_id
-        AND {{ value.agree("homes", "in_context", ["value"]) | trim }}
+    JOIN homes ON {{ groups.is_own_value }}
 )
 {%- endmacro %}
