@@ -1,5 +1,6 @@
 """What a name or an address is, beyond its text."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,3 +18,11 @@ class Address(str):
     """A database's URL or path, with arguments for its driver that cannot be part of it."""
 
     arguments: Mapping[str, Any]
+
+
+def written(*parts: str) -> str:
+    """A table's name as a user would give it."""
+    return ".".join(
+        part if re.fullmatch("[a-z_][a-z0-9_]*", part) else '"{}"'.format(part.replace('"', '""'))
+        for part in parts
+    )

@@ -1,4 +1,5 @@
 {% set title = "ClickHouse" %}
+{% set has_primary_keys = false %} {# its primary key only sorts #}
 {% set syntax = "clickhouse" %}
 {% set tested = "26\\.11\\." %}
 {% set max_literals = 100000 %}

@@ -65,3 +65,22 @@ WHERE lower(table_name) = lower({{ sql.string(name[-1]) }})
         IN (lower(table_schema), lower(table_catalog), lower(table_catalog || '.' || table_schema))
 {% endif %}
 {%- endmacro %}
+
+{# A schema may be named with its database, and an attached database stands for its main schema. #}
+{% macro _is_in(schema, database, own) -%}
+    {%- if schema %}lower({{ sql.string(schema) }}) IN (
+        CASE WHEN {{ database }} = current_database() THEN lower({{ own }}) END,
+        lower({{ database }} || '.' || {{ own }}),
+        CASE WHEN {{ own }} = 'main' THEN lower({{ database }}) END
+    )
+    {%- else %}{{ database }} = current_database() AND {{ own }} = current_schema(){% endif %}
+{%- endmacro %}
+{% macro tables_in(schema) -%}
+SELECT DISTINCT table_name FROM information_schema.tables WHERE {{ _is_in(schema, "table_catalog", "table_schema") }}
+{%- endmacro %}
+{% macro declared_keys(schema, table) -%}
+SELECT constraint_column_names, referenced_table, referenced_column_names
+FROM duckdb_constraints()
+WHERE constraint_type IN ('PRIMARY KEY', 'FOREIGN KEY') AND table_name = {{ sql.string(table) }}
+    AND {{ _is_in(schema, "database_name", "schema_name") }}
+{%- endmacro %}

@@ -91,3 +91,8 @@ SELECT
 FROM (SELECT 1) AS one
 LEFT JOIN (SELECT * FROM {{ source }} LIMIT 0) AS described ON true
 {%- endmacro %}
+
+{% macro partitions(schema) -%}
+SELECT relname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE relispartition AND nspname = {{ sql.string(schema) if schema else "current_schema()" }}
+{%- endmacro %}

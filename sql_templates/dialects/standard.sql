@@ -17,6 +17,7 @@
 {% set unpacks_json = false %}     {# whether `json_rows` is a quicker way in than literals #}
 {% set joins_by_index = false %}   {# whether a join looks rows up in `index`, and does not hash them #}
 {% set keeps_tables = true %}      {# whether a model can be stored there #}
+{% set has_primary_keys = true %}  {# whether what it calls one is meant to be unique #}
 {% set folds_to_upper = false %}   {# whether a name without quotes means its upper case #}
 {% set ignores_trailing_spaces = false %} {# in every comparison, with no way around it #}
 {% set max_statement = 10 ** 9 %}  {# bytes; a longer one is refused before it is sent #}
@@ -211,6 +212,7 @@ FROM (
 {% macro listed(name) %}{% endmacro %} {# a row if there is such a table, where a try would spoil the job #}
 {% macro analyze(table) %}{% endmacro %}
 {% macro index(table, name, columns) %}{% endmacro %}
+{% macro partitions(schema) %}{% endmacro %} {# the tables that are mere parts of another #}
 {% macro table_names() -%}
 SELECT CASE WHEN table_schema = CURRENT_SCHEMA THEN '' ELSE table_schema || '.' END || table_name
 FROM information_schema.tables

@@ -13,10 +13,11 @@ from uuid import uuid4
 import pyarrow as pa
 import sqlalchemy as sa
 
-from sqlobod.database import drivers, generic
+from sqlobod.database import drivers, generic, reflection
 from sqlobod.database.arrays import array_of
 from sqlobod.database.base import BATCH_ROWS, Database, cause_of
 from sqlobod.database.columns import Column, Kind
+from sqlobod.database.declared import Declared
 from sqlobod.database.dialect import LAYERS, TITLES, Dialect, dialect
 from sqlobod.database.literals import bindable, fit_json, in_runs, tuples
 from sqlobod.database.watch import seconds_left
@@ -224,6 +225,15 @@ class AlchemyDatabase(Database):
         if query := self.dialect.sql.listed(name):
             return bool(self.fetch(query))
         return self._accepts(self.render("statements/no_rows", source=self.dialect.quote(*name)))
+
+    def default_schema(self) -> str | None:
+        return self.connection.dialect.default_schema_name
+
+    def tables_in(self, schema: str | None) -> list[str]:
+        return reflection.tables_in(self, schema)
+
+    def declared(self, schema: str | None, table: str) -> Declared:
+        return reflection.declared(self, schema, table)
 
     def allows_temporary(self, table: str) -> bool:
         if self._fragile or not self.dialect.sql.temporary_tables:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import pyarrow as pa
 
 from sqlobod.database.columns import Column, Schema
+from sqlobod.database.declared import Declared
 from sqlobod.database.dialect import Dialect
 from sqlobod.database.watch import cancellable
 from sqlobod.errors import SqlobodError
@@ -170,6 +171,18 @@ class Database(ABC):
     def table_names(self) -> list[str]:
         """Each table and view, as a user would name it."""
         return [name for (name,) in self.fetch(self.dialect.sql.table_names())]
+
+    @abstractmethod
+    def default_schema(self) -> str | None:
+        """The one that bare names are in."""
+
+    @abstractmethod
+    def tables_in(self, schema: str | None) -> list[str]:
+        """The bare names of a schema's tables and views. None is the default schema."""
+
+    def declared(self, schema: str | None, table: str) -> Declared:
+        """A table's primary and foreign keys, where the engine has such."""
+        return Declared()
 
     def cap_bytes(self, most: int) -> None:
         """Have the engine refuse the statement that would take the job past so many bytes."""

@@ -18,8 +18,11 @@ import pyarrow as pa
 from sqlobod.database.arrays import fits
 from sqlobod.database.base import BATCH_ROWS, Database
 from sqlobod.database.columns import Column, Kind, Schema
+from sqlobod.database.declared import Declared
 from sqlobod.database.dialect import dialect
 from sqlobod.errors import SqlobodError
+from sqlobod.link import Link
+from sqlobod.names import written
 
 # A comment, or what may name a file: a text, a quoted name, or a bare one such as orders.csv.
 _NAME = re.compile(
@@ -154,6 +157,18 @@ class DuckDatabase(Database):
     def row_id(self, *name: str) -> str | None:
         types = {table_type for (table_type,) in self.fetch(self.dialect.sql.table_types(name))}
         return None if "VIEW" in types else "rowid"
+
+    def default_schema(self) -> str | None:
+        return str(self.fetch("SELECT current_schema()")[0][0])
+
+    def tables_in(self, schema: str | None) -> list[str]:
+        return [name for (name,) in self.fetch(self.dialect.sql.tables_in(schema))]
+
+    def declared(self, schema: str | None, table: str) -> Declared:
+        keys = self.fetch(self.dialect.sql.declared_keys(schema, table))
+        primary = next((tuple(columns) for columns, parent, _ in keys if not parent), ())
+        links = (Link(tuple(own), written(parent), tuple(key)) for own, parent, key in keys if parent)
+        return Declared(primary, tuple(links))
 
     def files_named_in(self, sql: str) -> list[Path]:
         # A view can read a file too. To guard a file too many does no harm.

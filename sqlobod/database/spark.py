@@ -67,6 +67,16 @@ class SparkDatabase(Database):
     def table_names(self) -> list[str]:
         return [name for _, name, _ in self.fetch(self.dialect.sql.table_names())]
 
+    def default_schema(self) -> str | None:
+        return str(self.spark.catalog.currentDatabase())
+
+    def tables_in(self, schema: str | None) -> list[str]:
+        if schema and not self.spark.catalog.databaseExists(schema):
+            return []
+        place = f" IN {self.dialect.quote(*schema.split('.'))}" if schema else ""
+        tables = self.fetch(f"{self.dialect.sql.table_names()}{place}")
+        return [name for _, name, is_temporary in tables if not (schema and is_temporary)]
+
     def allows_temporary(self, table: str) -> bool:
         return False
 
