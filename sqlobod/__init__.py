@@ -9,24 +9,32 @@ if TYPE_CHECKING:
     from sqlobod.api import decide, discover, drop, fit, list_models, load, scan
     from sqlobod.estimators import Detector, Discretizer
     from sqlobod.model import Model
+    from sqlobod.report.many import Results
     from sqlobod.report.result import Result
     from sqlobod.review import explain, fix
+    from sqlobod.schema.jobs import check_all, export_dbt_all, fit_all, init, scan_all
 
 __all__ = [
     "Detector",
     "Discretizer",
     "Model",
     "Result",
+    "Results",
     "SqlobodError",
+    "check_all",
     "decide",
     "discover",
     "drop",
     "explain",
-    "fit",
     "fix",
+    "export_dbt_all",
+    "fit",
+    "fit_all",
+    "init",
     "list_models",
     "load",
     "scan",
+    "scan_all",
 ]
 
 # Imported on first use, so that `sqlobod --help` does not wait for DuckDB.
@@ -35,6 +43,10 @@ _HOMES = {
     **dict.fromkeys(("explain", "fix"), "sqlobod.review"),
     "Model": "sqlobod.model",
     "Result": "sqlobod.report.result",
+    "Results": "sqlobod.report.many",
+    **dict.fromkeys(
+        ("check_all", "export_dbt_all", "fit_all", "init", "scan_all"), "sqlobod.schema.jobs"
+    ),
     **dict.fromkeys(
         ("decide", "discover", "drop", "fit", "list_models", "load", "scan"), "sqlobod.api"
     ),

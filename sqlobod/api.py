@@ -1,11 +1,13 @@
 """The order of the steps."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
 
-from sqlobod.config import editing, read_config, record_decision, store_of, with_config
+from sqlobod.config import editing, places, read_config, record_decision, with_config
+from sqlobod.config_file import ConfigFile, Section
 from sqlobod.database import DuckDatabase, session
 from sqlobod.decision import Decision
 from sqlobod.errors import SqlobodError, refuse_password, unknown
@@ -24,6 +26,7 @@ from sqlobod.progress import notice
 from sqlobod.report.discovered import Discovered
 from sqlobod.report.outcome import Outcome
 from sqlobod.report.result import Result
+from sqlobod.rules.finding import listed
 from sqlobod.settings import FIT_OPTIONS, SCAN_OPTIONS, Settings
 from sqlobod.sources import open_source
 from sqlobod.storage import history
@@ -33,7 +36,8 @@ from sqlobod.storage.store import VIEWS, Store, model_names
 
 def scan(source: object, db: object = None, **options: Any) -> Result:
     """Find the wrong values in a table, query, file or frame. It needs only SELECT."""
-    settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
+    db, _ = places(db, None, options.get("config"))
+    settings = Settings().updated(**with_config(options, SCAN_OPTIONS, about=[source]))
     with (
         session(db, settings) as database,
         open_source(source, database, settings) as (rows, workspace),
@@ -48,7 +52,8 @@ def scan(source: object, db: object = None, **options: Any) -> Result:
 
 def discover(source: object, db: object = None, **options: Any) -> Discovered:
     """Find the rules that a sample suggests or, given `combinations`, score those."""
-    settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
+    db, _ = places(db, None, options.get("config"))
+    settings = Settings().updated(**with_config(options, SCAN_OPTIONS, about=[source]))
     refuse_ranking(settings, "discover")
     with (
         session(db, settings) as database,
@@ -69,8 +74,9 @@ def fit(
     A refit counts anew. It keeps each option that is not given again, and the combinations and bins
     unless it is told to `rediscover`. With a `store`, the model goes there and `db` is only read.
     """
-    kept_in = apart(store_of(options.pop("store", None), options.get("config")), db)
-    options = with_config(options, FIT_OPTIONS)
+    db, kept_in = places(db, options.pop("store", None), options.get("config"))
+    kept_in = apart(kept_in, db)
+    options = with_config(options, FIT_OPTIONS, about=[name, source])
     given = Settings().updated(**options)
     refuse_password("the model", given.where, str(source) if given.view else None)
     if given.view:
@@ -158,17 +164,51 @@ def decide(
     """
     path = str(config)
     with editing(path):
-        filed = read_config(path if Path(path).exists() else None)
-        model = load(name, db, store=store_of(store, path if filed else None)) if name else None
+        db, store = places(db, store, path)
+        table = None
+        if Path(path).exists() and (file := ConfigFile.read(path)).sections:
+            section, name = _holder(finding, file, [name, source], db, store, options)
+            table, source = section.table, section.source if source is None else source
+        filed = read_config(path if Path(path).exists() else None, name, source)
+        model = load(name, db, store=store) if name else None
         given = Settings().updated(method=options.get("method") or filed.get("method"))
         refuse_ranking(model.definition.settings if model else given, "decide on")
         cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
         entry = {"verdict": verdict, "reason": reason, "expires": expires, "expected": expected}
         decision = Decision.of(entry | cell)
-        kept = record_decision(path, decision, model.definition.decisions if model else ())
+        kept = record_decision(path, decision, model.definition.decisions if model else (), table)
         notice(f"Recorded in {path}: {decision} is {verdict}.")
         if model:
             model.rejudge(decisions=kept)
+
+
+def _holder(
+    finding: str,
+    file: ConfigFile,
+    about: list[object],
+    db: object,
+    store: object,
+    options: dict[str, Any],
+) -> tuple[Section, str | None]:
+    """The section of the table that has this finding, and its model's name once that is fitted."""
+    fitted, sections = [], list(file.sections.values())
+    with suppress(SqlobodError):  # there is no store before the first fit
+        fitted = list_models(db if store is None else store)
+    if any(each is not None for each in about):
+        sections = [each for each in sections if each is file.section(*about)]
+    holders = [(each, each.name if each.name in fitted else None) for each in sections]
+    for section, name in list(holders) if holders[1:] else ():
+        try:
+            model = load(name, db, store=store) if name else None
+            _look_up(finding, model, db, section.source, options | {"config": file.path})
+        except SqlobodError:
+            holders.remove((section, name))
+    if len(holders) != 1:
+        tables = (
+            "No table has" if not holders else f"{listed(s.table for s, _ in holders)} all have"
+        )
+        raise SqlobodError(f"{tables} a finding {finding!r}. Give the name of its table's model.")
+    return holders[0]
 
 
 def _look_up(

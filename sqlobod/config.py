@@ -10,6 +10,7 @@ import tomlkit
 from filelock import SoftFileLock, Timeout
 from tomlkit.exceptions import TOMLKitError
 
+from sqlobod.config_file import ConfigFile
 from sqlobod.decision import Decision
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.progress import notice
@@ -20,38 +21,36 @@ PATIENCE = 600  # seconds: the job ahead may be scanning a table for its finding
 
 
 def with_config(
-    options: Mapping[str, Any], allowed: Collection[str], unread: Collection[str] = ()
+    options: Mapping[str, Any],
+    allowed: Collection[str],
+    unread: Collection[str] = (),
+    about: Sequence[object] = (),
 ) -> dict[str, Any]:
-    """The options of a call, over those of its config file that are `allowed` in it too."""
+    """The options of a call, over those of its config file that are `allowed` in it too.
+
+    In a file for many tables, `about` finds the section: it has a model's name, or a source.
+    """
     for name in set(options) - set(allowed):
         raise unknown("option for this call" if name in OPTIONS else "option", name, allowed)
     given = {name: value for name, value in options.items() if value is not None}
-    filed = read_config(Settings().updated(config=given.get("config")).config)
+    filed = read_config(Settings().updated(config=given.get("config")).config, *about)
     return {name: filed[name] for name in filed if name in allowed and name not in unread} | given
 
 
-def read_config(path: str | None) -> dict[str, Any]:
+def read_config(path: str | None, *about: object) -> dict[str, Any]:
     """The options that the file sets. It is the whole list of decisions, even if it has none."""
     if path is None:
         return {}
-    if not Path(path).is_file():
-        raise SqlobodError(f"There is no config file {path!r}.")
-    options = {"decisions": [], **_document(path).unwrap()}
-    options.pop("store", None)
-    try:
-        if "config" in options:
-            raise SqlobodError("One config file cannot name another.")
-        checked = Settings().updated(**options)
-    except SqlobodError as error:
-        raise SqlobodError(f"In {path}: {error}") from None
-    return {name: getattr(checked, name) for name in options}
+    file = ConfigFile.read(path)
+    return file.checked(file.section(*about))
 
 
-def store_of(given: object, config: Any) -> object:
-    """The store that was given, or else the config file's."""
-    if given is not None or config is None or not Path(config).is_file():
-        return given
-    return _document(config).unwrap().get("store")
+def places(db: object, store: object, config: Any) -> tuple[Any, Any]:
+    """The database and the store that were given, or else the config file's."""
+    if not isinstance(config, str | Path) or not Path(config).is_file():
+        return db, store
+    file = ConfigFile.read(config)
+    return file.place("db", db), file.place("store", store)
 
 
 @contextmanager
@@ -79,6 +78,8 @@ def write_options(path: str, options: Mapping[str, Any]) -> None:
     """Set options in the file, which need not exist. All else in it stays as it is."""
     with editing(path):
         document = _document(path)
+        if "tables" in document:
+            raise SqlobodError(f"{path} is for many tables. Write another file, and copy from it.")
         for name, value in options.items():
             document[name] = tomlkit.item(value)
             if name == "combinations":
@@ -86,7 +87,9 @@ def write_options(path: str, options: Mapping[str, Any]) -> None:
         _save(path, document)
 
 
-def record_decision(path: str, decision: Decision, stored: Sequence[Decision]) -> list[Decision]:
+def record_decision(
+    path: str, decision: Decision, stored: Sequence[Decision], table: str | None = None
+) -> list[Decision]:
     """Put a decision in the file. Returns the file's, and those `stored` in a model that it lacks.
 
     The path may be mistyped, so no decision goes for being absent from it. Call it while `editing`.
@@ -96,9 +99,10 @@ def record_decision(path: str, decision: Decision, stored: Sequence[Decision]) -
         notice(f"There was no config file {path!r}. It starts with the model's decisions.")
         for each in stored:
             _put(document, each)
-    _put(document, decision)
+    _put(document["tables"][table] if table else document, decision)
     _save(path, document)
-    filed = read_config(path)["decisions"]
+    file = ConfigFile.read(path)
+    filed = file.checked(file.sections.get(table or ""))["decisions"]
     absent = [each for each in stored if all(each.cell != other.cell for other in filed)]
     for each in absent:
         notice(f"{path} lacks the model's decision on {each}. Only a fit with it removes that.")

@@ -59,7 +59,7 @@ def dry_run(source: str, db: object, **options: Any) -> str:
             "A dry run needs a table, a view or a SELECT, and its database: "
             "a file has to be read to learn its columns."
         )
-    settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
+    settings = Settings().updated(**with_config(options, SCAN_OPTIONS, about=[source]))
     refuse_ranking(settings, "plan in a dry run")
     with (
         session(db, settings) as database,

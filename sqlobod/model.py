@@ -248,13 +248,13 @@ class Model:
         allowed: tuple[str, ...] = (*READING_OPTIONS, *DECISION_OPTIONS),
     ) -> AbstractContextManager[Job]:
         # The config file's `where` picks the training rows, which a check must not keep to.
-        options = with_config(options, (*allowed, "exclude"), unread=["where"])
+        options = with_config(options, (*allowed, "exclude"), ["where"], [self.name, source])
         return open_job(self._db, self._kept_in, self.name, source, options)
 
     def _frozen(self, dialect: str | None, source: str | None, options: dict[str, Any]) -> "Frozen":
         from sqlobod.export import Frozen
 
-        options = with_config(options, (*EXPORT_OPTIONS, "decisions"), unread=["where"])
+        options = with_config(options, (*EXPORT_OPTIONS, "decisions"), ["where"], [self.name])
         if is_home := not dialect:
             with session(self._db) as database:
                 dialect = database.dialect.name

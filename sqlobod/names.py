@@ -1,6 +1,7 @@
 """What a name or an address is, beyond its text."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,4 +26,14 @@ def written(*parts: str) -> str:
     return ".".join(
         part if re.fullmatch("[a-z_][a-z0-9_]*", part) else '"{}"'.format(part.replace('"', '""'))
         for part in parts
+    )
+
+
+def printable(text: str) -> str:
+    """Control characters as escapes, so that no value can move the cursor or fake a line."""
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in ("Cc", "Cf", "Cn", "Cs", "Zl", "Zp")
+        else char
+        for char in text
     )

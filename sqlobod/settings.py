@@ -37,6 +37,7 @@ FIT_ONLY, CHECK_ONLY = ("rediscover", "view"), ("fail_above", "history")
 # These are never stored.
 FLEETING_OPTIONS = ("config", "timeout", "max_bytes", "show_sql", *FIT_ONLY, *CHECK_ONLY)
 CHECK_OPTIONS = (*READING_OPTIONS, *DECISION_OPTIONS, *CHECK_ONLY)
+INIT_OPTIONS = ("key", "exclude", "ignore", "null", "encoding", "timeout", "show_sql")
 EXPORT_OPTIONS = ("config", "key", "where", "references", "fail_above")
 
 

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from sqlobod.cli import engines, explore, models, review
+from sqlobod.cli import engines, explore, models, review, schema
 from sqlobod.cli.streams import harden_streams
 from sqlobod.errors import SqlobodError
 from sqlobod.passwords import without_passwords
@@ -20,8 +20,10 @@ def commands() -> None:
     """Find wrong values in a table without being told any rules."""
 
 
-for command in (*explore.COMMANDS, *review.COMMANDS, *models.COMMANDS, *engines.COMMANDS):
+for command in (*explore.COMMANDS, *review.COMMANDS, *models.COMMANDS, *schema.COMMANDS, *engines.COMMANDS):
     commands.add_command(command)
+for name, (for_all, text) in schema.FOR_ALL.items():
+    schema.add_all(commands.commands[name], for_all, text)
 
 
 def main() -> None:

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from threading import Timer
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sqlobod.names import printable
 from sqlobod.progress import log
 
 if TYPE_CHECKING:
@@ -20,15 +20,7 @@ PATIENCE = 0.7  # seconds of work before a bar is worth drawing
 
 def say(lines: Iterable[str], err: bool = False) -> None:
     for line in lines:
-        click.echo(_printable(line), err=err)
-
-
-def _printable(text: str) -> str:
-    """Control characters as escapes, so that no value can move the cursor or fake a line."""
-    return "".join(
-        ascii(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cf", "Zl", "Zp") else char
-        for char in text
-    )
+        click.echo(printable(line), err=err)
 
 
 class _Bar(logging.Handler):
@@ -50,7 +42,7 @@ class _Bar(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         step = vars(record)
         if "total" not in step:
-            print(_printable(record.getMessage()), file=sys.stderr)
+            print(printable(record.getMessage()), file=sys.stderr)
             return
         self._state = {"description": record.msg, "completed": step["done"], "total": step["total"]}
         if self.progress:

@@ -19,7 +19,7 @@ from sqlobod.settings import CHECK_OPTIONS, EXPORT_OPTIONS, FIT_OPTIONS
 @settings_options(FIT_OPTIONS)
 def fit(source: str, db: str, name: str, **options: Any) -> None:
     """Learn a model of SOURCE, and store it as NAME_outliers and NAME_inliers."""
-    home_of(db, _store(options["store"], options))
+    home_of(*_places(db, options["store"], options))
     with progress_bar():
         model = sqlobod.fit(source, db, name, **options)
     say([*_described(model), f"Stored {name}_outliers and {name}_inliers."])
@@ -117,15 +117,15 @@ def drop(db: str, store: str | None, name: str, views: bool) -> None:
     say([f"Dropped {', '.join(dropped) or 'nothing'}."])
 
 
-def _store(given: str | None, options: dict[str, Any]) -> object:
-    from sqlobod.config import store_of
+def _places(db: str | None, store: str | None, options: dict[str, Any]) -> tuple[Any, Any]:
+    from sqlobod.config import places
 
-    return store_of(given, options["config"])
+    return places(db, store, options["config"])
 
 
 def _load(name: str, db: str | None, options: dict[str, Any]) -> "sqlobod.Model":
     """It takes `store` out of the options."""
-    store = _store(options.pop("store"), options)
+    db, store = _places(db, options.pop("store"), options)
     home_of(db, store)
     return sqlobod.load(name, db, store=store)
 

@@ -80,13 +80,19 @@ def _address(context: click.Context, flag: click.Parameter, url: str | None) -> 
 name_option = click.option(
     "--name", required=True, help="The model's name, which its tables start with: [SCHEMA.]NAME."
 )
-format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["table", "json", "csv"]),
-    default="table",
-    help="What goes to standard output.",
-)
+
+
+def format_options(*more: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["table", "json", "csv", *more]),
+        default="table",
+        help="What goes to standard output.",
+    )
+
+
+format_option = format_options()
 
 
 def settings_options(only: Collection[str]) -> Callable[[Command], Command]:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sqlobod.cli.console import say
-from sqlobod.cli.options import Command, format_option
+from sqlobod.cli.options import Command, format_options
 from sqlobod.errors import SqlobodError
 from sqlobod.writing import check_output
 
 if TYPE_CHECKING:
+    from sqlobod.report.many import Results
     from sqlobod.report.result import Result
     from sqlobod.report.tables import Record
 
@@ -43,7 +44,7 @@ def report_options(command: Command) -> Command:
             metavar="N",
             help="Findings to show.  [default: 10]",
         ),
-        format_option,
+        format_options("junit", "markdown"),
     ):
         command = option(command)
     return command
@@ -84,6 +85,7 @@ class Report:
         return [value for value in vars(self).values() if isinstance(value, Path)]
 
     def deliver(self, result: "Result", db: str | None) -> None:
+        from sqlobod.report.many import Results
         from sqlobod.report.result import FINDING_COLUMNS
         from sqlobod.report.terminal import result_lines
 
@@ -100,8 +102,32 @@ class Report:
             click.echo(result.to_json())
         elif self.output_format == "csv":
             print_csv(result.records(), FINDING_COLUMNS)
-        else:
+        elif self.output_format == "table":
             say(result_lines(result.outcome, self.top))
+        else:
+            self._print_for_others(Results.of(result))
+
+    def deliver_many(self, results: "Results", in_full: bool = False) -> None:
+        from sqlobod.report.overview import error_lines, results_lines
+        from sqlobod.report.result import FINDING_COLUMNS
+
+        if self.html:
+            results.to_html(self.html, self.mask, self.example_rows)
+        say((f"{name}: {each}" for name in results for each in results[name].notices), err=True)
+        if self.output_format == "table":
+            say(results_lines(results, self.top, in_full))
+            return
+        say(error_lines(results.errors), err=True)
+        if self.output_format == "json":
+            click.echo(results.to_json())
+        elif self.output_format == "csv":
+            print_csv(results.records(), ("table", *FINDING_COLUMNS))
+        else:
+            self._print_for_others(results)
+
+    def _print_for_others(self, results: "Results") -> None:
+        is_junit = self.output_format == "junit"
+        click.echo(results.to_junit(self.top) if is_junit else results.to_markdown(self.top))
 
 
 def print_csv(records: "list[Record]", columns: tuple[str, ...]) -> None:

@@ -167,7 +167,9 @@ class DuckDatabase(Database):
     def declared(self, schema: str | None, table: str) -> Declared:
         keys = self.fetch(self.dialect.sql.declared_keys(schema, table))
         primary = next((tuple(columns) for columns, parent, _ in keys if not parent), ())
-        links = (Link(tuple(own), written(parent), tuple(key)) for own, parent, key in keys if parent)
+        links = (
+            Link(tuple(own), written(parent), tuple(key)) for own, parent, key in keys if parent
+        )
         return Declared(primary, tuple(links))
 
     def files_named_in(self, sql: str) -> list[Path]:

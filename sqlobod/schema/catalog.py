@@ -79,7 +79,9 @@ def open_catalog(
             raise _no_schema(given, db)
         else:
             raise SqlobodError(f"There is no folder {given!r}. For a schema, give its database.")
-        catalog.sources = {name: catalog.sources[name] for name in chosen(catalog.sources, only, skip)}
+        catalog.sources = {
+            name: catalog.sources[name] for name in chosen(catalog.sources, only, skip)
+        }
         yield catalog
 
 

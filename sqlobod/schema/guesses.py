@@ -103,7 +103,7 @@ class Keys:
             expected = HELD * len(column.values) * key.table.share
             if held < expected - 2 * math.sqrt(expected * (1 - key.table.share)):
                 continue
-            if _reaches(column, key) if key.is_number else key.density ** held < CHANCE:
+            if _reaches(column, key) if key.is_number else key.density**held < CHANCE:
                 yield Guess(key, UNNAMED)
 
 

@@ -6,7 +6,14 @@ from enum import IntEnum
 from typing import NamedTuple
 
 ID_ENDINGS = ("uuid", "guid", "id", "key", "ref", "sk", "fk", "pk")
-NUMBERINGS = ("number", "code", "num", "nbr", "no", "nr")  # an id at times, and a position at others
+NUMBERINGS = (
+    "number",
+    "code",
+    "num",
+    "nbr",
+    "no",
+    "nr",
+)  # an id at times, and a position at others
 GLUED = ("id", "key", "code", "number", "num")  # those that are written without a break, too
 TABLE_ENDINGS = ("dim", "dataset", "table", "tbl", "lookup", "master")
 SHORTEST_STEM = 3

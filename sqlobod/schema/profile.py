@@ -115,8 +115,12 @@ def profile(table: Profile, source: Source, excluded: tuple[str, ...]) -> None:
         if not feature.column.kind.temporal and (values := _values(feature, sample)):
             candidate = Candidate(table, feature, words[feature.name], values, is_unique=False)
             least = DISTINCT_IF_NAMED if candidate.claim >= Claim.END else DISTINCT
-            is_measurement = candidate.is_number and not (candidate.name.ending or candidate.is_first)
-            candidate.is_unique = not is_measurement and _is_unique([feature], least, sample, source)
+            is_measurement = candidate.is_number and not (
+                candidate.name.ending or candidate.is_first
+            )
+            candidate.is_unique = not is_measurement and _is_unique(
+                [feature], least, sample, source
+            )
             table.candidates.append(candidate)
     table.key = table.declared.key or _key(table, sample, source)
     table.times = [each.name for each in features if each.column.kind.temporal]

@@ -20,7 +20,10 @@ from sqlobod.report.tables import Record, unchecked_notice
 SCRIPTS = ("dom.js", "cells.js", "marks.js", "charts.js", "finding.js", "findings.js")
 
 
-def page(outcome: Outcome, notices: list[str], mask: Mask, example_rows: int) -> str:
+def page(
+    outcome: Outcome, notices: list[str], mask: Mask, example_rows: int, heading: str = "decisions"
+) -> str:
+    """`heading` is that of a decision in the config file."""
     origin, told = outcome.origin.shareable(mask.columns), outcome.findings(MOST_FINDINGS)
     findings = within(packing.FINDINGS_BUDGET, listed_findings(outcome, told, mask, example_rows))
     ids = {finding["id"]: finding for finding in findings}
@@ -37,6 +40,7 @@ def page(outcome: Outcome, notices: list[str], mask: Mask, example_rows: int) ->
         "keyNames": key_names(outcome, mask),
         "advice": origin.advice,
         "source": source,
+        "heading": heading,
         "takesDecisions": not outcome.model.ranking,
     }
     data["storage"] = hashlib.sha256(as_json(data).encode()).hexdigest()
@@ -57,8 +61,8 @@ def page(outcome: Outcome, notices: list[str], mask: Mask, example_rows: int) ->
         overviews=overviews,
         data=as_json(data),
         library=packing.plotting_library() if charts or overviews else "",
-        style=_asset("page.css"),
-        script="\n".join(map(_asset, SCRIPTS)),
+        style=asset("page.css"),
+        script="\n".join(map(asset, SCRIPTS)),
         **checked(outcome, {name for rule, _ in told for name in rule.columns}, mask),
     )
 
@@ -82,5 +86,5 @@ def _packed(chart: Chart) -> Record:
     return {"title": chart.title, "notes": chart.notes, "figure": packed(as_json(chart.figure))}
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return (files(__package__) / "assets" / name).read_text(encoding="utf-8")

@@ -37,7 +37,7 @@ function toml(value) {
 function decision(finding) {
   const { verdict, reason, expires, expected } = markOf(finding);
   const lines = [
-    "[[decisions]]",
+    `[[${report.heading}]]`,
     `verdict = ${toml(verdict)}`,
     `columns = ${toml(finding.columns)}`,
     `values = ${toml(finding.values)}`,
