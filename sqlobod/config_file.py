@@ -9,6 +9,7 @@ from typing import Any
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.link import Link
 from sqlobod.settings import Settings
+from sqlobod.sources import paths, tables
 
 PLACES = ("db", "store")
 
@@ -101,8 +102,6 @@ class ConfigFile:
         return text if ":" in text else self._beside(text)
 
     def _source(self, text: str) -> str:
-        from sqlobod.sources import paths, tables
-
         is_path = paths.looks_like_path(text) and not tables.is_query(text)
         return self._beside(text) if is_path and '"' not in text else text
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlobod.api import load, scan
-from sqlobod.config import store_of, with_config
+from sqlobod.config import places, with_config
 from sqlobod.database import session
 from sqlobod.errors import SqlobodError
 from sqlobod.model import Model
@@ -81,7 +81,7 @@ def explain(
     """
     if name:
         return _model(name, db, store, options).explain(source, row, **options)
-    settings = Settings().updated(**with_config(options, SCAN_OPTIONS))
+    settings = Settings().updated(**with_config(options, SCAN_OPTIONS, about=[source]))
     with (
         session(db, settings) as database,
         open_source(source, database, settings) as (rows, workspace),
@@ -95,7 +95,7 @@ def explain(
 
 
 def _model(name: str, db: object, store: object, options: dict[str, Any]) -> Model:
-    store = store_of(store, options.get("config"))
+    db, store = places(db, store, options.get("config"))
     if db is None and store is None:
         raise SqlobodError(f"To go by the model {name!r}, give its --db or --store.")
     return load(name, db, store=store)

@@ -20,7 +20,13 @@ def commands() -> None:
     """Find wrong values in a table without being told any rules."""
 
 
-for command in (*explore.COMMANDS, *review.COMMANDS, *models.COMMANDS, *schema.COMMANDS, *engines.COMMANDS):
+for command in (
+    *explore.COMMANDS,
+    *review.COMMANDS,
+    *models.COMMANDS,
+    *schema.COMMANDS,
+    *engines.COMMANDS,
+):
     commands.add_command(command)
 for name, (for_all, text) in schema.FOR_ALL.items():
     schema.add_all(commands.commands[name], for_all, text)

@@ -56,7 +56,7 @@ def fit_all(source: str | None, name: str | None, **options: Any) -> int:
     _refuse(SOURCE=source, name=name)
     with progress_bar():
         models = sqlobod.fit_all(_config(options), **options)
-    say(models_lines(models))
+    say(models_lines({table: model.definition for table, model in models.items()}, models.errors))
     return 2 if models.errors else 0
 
 
@@ -117,7 +117,7 @@ def _refuse(**given: object) -> None:
         raise click.UsageError(f"{flag} is for one table, so it does not go with --all.")
 
 
-FOR_ALL = {
+FOR_ALL: dict[str, tuple[Callable[..., int], str]] = {
     "scan": (scan_all, "Scan every table of the schema SOURCE, or every file of that folder."),
     "fit": (fit_all, "Fit every table of --config."),
     "check": (check_all, "Check every table of --config."),

@@ -1,12 +1,14 @@
 """A test on the user's own model, and the models of its counts, to lie inside a dbt project."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
 from sqlobod.errors import SqlobodError
 from sqlobod.export.frozen import Frozen, Steps
 from sqlobod.pipeline.readable import model_tables
+from sqlobod.rules.seam import Table
 from sqlobod.sources.tables import is_query, name_parts
 from sqlobod.storage.groups import COUNTS, VERDICTS
 
@@ -16,8 +18,41 @@ _MARK = f"v{uuid4().hex[:8]}_"
 ROWS, COUNTED, CELLS = (f"{_MARK}{name}" for name in ("rows", "counts", "cells"))
 
 
-def dbt_files(frozen: Frozen, given: str | None) -> dict[str, str]:
-    model, name = frozen.model, dbt_name(frozen)
+def dbt_files(frozen: Frozen, given: str | None, to_read: bool = True) -> dict[str, str]:
+    """Without `to_read`, there are no models of the cells, outliers and inliers for people.
+
+    Rules that read other tables get a test of their own, since dbt skips what is downstream of a
+    model only for a test that refers to nothing else.
+    """
+    name, macros = dbt_name(frozen), f"macros/sqlobod_{dbt_name(frozen)}.sql"
+    files = _files(frozen.only(lambda rule: not rule.tables), name, given, {})
+    if any(rule.tables for rule in frozen.model.rules):
+        joining, parents = _with_parents(frozen, upstream(frozen, given))
+        test, own = _files(joining, f"{name}_references", given, parents).values()
+        files |= {f"tests/{name}_references.sql": test, macros: f"{files[macros]}\n{own}"}
+    for part in () if to_read else ("cells", *VERDICTS):
+        files.pop(f"models/{name}/{name}_{part}.sql", None)
+    return files
+
+
+def _with_parents(frozen: Frozen, rows: str) -> tuple[Frozen, dict[str, str]]:
+    """The rules that read other tables, and dbt's expression for each, like that of the rows."""
+    parents: dict[str, str] = {}
+
+    def marked(table: Table) -> Table:
+        if is_query(table.name):
+            return table
+        variable = f"parent{len(parents)}"
+        parents[variable] = rows.rsplit("'", 2)[0] + f"{table.title!r})"
+        return replace(table, relation=_MARK + variable)
+
+    joining = frozen.only(lambda rule: bool(rule.tables))
+    joining.model = joining.model.with_tables(marked)
+    return joining, parents
+
+
+def _files(frozen: Frozen, name: str, given: str | None, parents: dict[str, str]) -> dict[str, str]:
+    model = frozen.model
     baseline = f"{name[:34]}_baseline_{model.layout:08x}"
     file = partial(frozen.file, name=name, baseline=baseline, upstream=upstream(frozen, given))
     groups, query = "sqlobod_cells", CELLS if model.counted else frozen.no_groups()
@@ -39,7 +74,7 @@ def dbt_files(frozen: Frozen, given: str | None) -> dict[str, str]:
         f"tests/{name}_check.sql": file("dbt_check", where=frozen.where),
         f"macros/sqlobod_{name}.sql": file(
             "dbt_macros",
-            queries={part: _for_dbt(frozen, query) for part, query in queries.items()},
+            queries={part: _for_dbt(frozen, query, **parents) for part, query in queries.items()},
             schemas=schema[-1:],
             stored=f"{stored}_cells",
         ),
@@ -59,6 +94,7 @@ def outdated(frozen: Frozen) -> list[str]:
     return [
         *(f"models/{name}/{name}_{part}.sql" for part in parts),
         *(f"seeds/{name}/{name}_decisions.{ending}" for ending in ("csv", "yml")),
+        f"tests/{name}_references.sql",
         f"models/{name}/{name}.yml",
         f"tests/generic/sqlobod_{name}.sql",
     ]
@@ -83,6 +119,6 @@ def upstream(frozen: Frozen, given: str | None) -> str:
     return f"{kind}({', '.join(map(repr, names))})"
 
 
-def _for_dbt(frozen: Frozen, query: str) -> str:
+def _for_dbt(frozen: Frozen, query: str, **values: str) -> str:
     text = re.sub(rf"\{{(?=[{{%#]|{_MARK})", "{{ '{' }}", frozen.wrapped(query))
-    return re.sub(rf"{_MARK}([a-z]+)", r"{{ \1 }}", text)
+    return re.sub(rf"{_MARK}([a-z]+\d*)", lambda m: f"{{{{ {values.get(m[1], m[1])} }}}}", text)

@@ -1,5 +1,7 @@
 """The steps of a recount and of a check, as SQL that is written down instead of run."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +18,7 @@ from sqlobod.pipeline.label import Labeller, carried_keys, key_names
 from sqlobod.pipeline.observe import note
 from sqlobod.profiling import Feature
 from sqlobod.profiling.features import parts_of
-from sqlobod.rules.seam import Table
+from sqlobod.rules.seam import Rule, Table
 from sqlobod.settings import Settings
 from sqlobod.sources import tables
 from sqlobod.storage.definition import Definition
@@ -65,6 +67,13 @@ class Frozen:
         self.model = model.with_tables(self._in_the_database)
         self.source = source or model.source
         refuse_password("an export", self.source, self.where, settings.where)
+
+    def only(self, is_kept: Callable[[Rule], bool]) -> "Frozen":
+        """The same export, of some of the rules."""
+        part, learnt = copy(self), self.model.learnt
+        rules = [rule if is_kept(rule) else replace(rule, skipped="apart") for rule in learnt]
+        part.model = replace(self.model, learnt=rules)
+        return part
 
     def relation(self) -> str:
         """The source, as it can follow FROM."""

@@ -102,6 +102,12 @@ def bound(model: Definition, source: Source) -> Definition:
     added = (column.name for column in source.columns if folded(column.name) not in known)
     features = [read.get(feature.alias, feature) for feature in model.features]
     model = replace(model, features=features, columns=(*model.columns, *added))
+    checked = [rule.columns for rule in model.learnt if rule.tables]
+    source.notices += [
+        f"The model lacks the reference {link}, so that is not checked. Fit it again."
+        for link in model.settings.references
+        if not any(map(link.starts_at, checked))
+    ]
     return model.with_tables(lambda table: _beside(table, source))
 
 

@@ -40,4 +40,4 @@ def junit(results: "Results", top: int) -> str:
     suites.append(suite)
     indent(suites)
     # Character references keep it right, whatever the encoding of the stream that it goes to.
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(suites, "us-ascii").decode()
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(suites, "us-ascii").decode()}'

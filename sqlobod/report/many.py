@@ -38,10 +38,6 @@ class ByTable(Mapping[str, T], Generic[T]):
         return len(self.tables)
 
 
-class Models(ByTable["Model"]):
-    """Each table's model, by the table's name."""
-
-
 class Results(ByTable[Result]):
     """Each table's result, by its name, the worst first."""
 
@@ -108,10 +104,9 @@ class Results(ByTable[Result]):
         rows, flagged = (
             sum(line[each] for line in self.lines) for each in ("rows", "rows_flagged")
         )
-        return (
-            f"{plural(sum(counts.values()), 'table')}: {states.replace('no rows', 'with no rows')}. "
-            f"{flagged:,} of {plural(rows, 'row')} flagged."
-        )
+        tables = plural(sum(counts.values()), "table")
+        states = states.replace("no rows", "with no rows")
+        return f"{tables}, {flagged:,} of {plural(rows, 'row')} flagged ({states})."
 
     @property
     def inputs(self) -> set[Path]:

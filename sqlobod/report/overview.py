@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlobod.report.many import Models, Results
+from sqlobod.report.many import Results
 from sqlobod.report.terminal import result_lines
 from sqlobod.rules.finding import plural
+from sqlobod.storage.definition import Definition
 
 
 def results_lines(results: Results, top: int, in_full: bool) -> Iterator[str]:
-    """A line for each table. A table that failed its check, or each if `in_full`, has its findings."""
+    """A line for each table. One that failed, or each if `in_full`, has its findings too."""
     yield f"{results.title}: {results.headline}"
     rows = [
         (
@@ -33,18 +34,14 @@ def results_lines(results: Results, top: int, in_full: bool) -> Iterator[str]:
     yield from error_lines(results.errors)
 
 
-def models_lines(models: Models) -> Iterator[str]:
-    yield f"Fitted {len(models):,} of {plural(len(models) + len(models.errors), 'table')}."
+def models_lines(models: dict[str, Definition], errors: dict[str, str]) -> Iterator[str]:
+    yield f"Fitted {len(models):,} of {plural(len(models) + len(errors), 'table')}."
     rows = [
-        (
-            *(table, model.name, f"{own.rows:,}", f"{len(own.rules):,}"),
-            *(f"{100 * own.usual_rate:.2g}%", ", ".join(own.unchecked)),
-        )
+        (table, f"{model.rows:,}", f"{len(model.rules):,}", ", ".join(model.unchecked))
         for table, model in models.items()
-        for own in [model.definition]
     ]
-    yield from _table(("table", "model", "rows", "rules", "usually flags", "unchecked"), rows, 2)
-    yield from error_lines(models.errors)
+    yield from _table(("table", "rows", "rules", "unchecked columns"), rows, 1)
+    yield from error_lines(errors)
 
 
 def error_lines(errors: dict[str, str]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from sqlobod.decision import folded
 from sqlobod.errors import SqlobodError
 from sqlobod.model import Model
 from sqlobod.progress import log, notice, step
-from sqlobod.report.many import Models, Results
+from sqlobod.report.many import ByTable, Results
 from sqlobod.report.result import Result
 from sqlobod.rules.finding import plural
 from sqlobod.schema.catalog import chosen, open_catalog
@@ -103,7 +103,7 @@ def fit_all(
     only_tables: Patterns = (),
     skip_tables: Patterns = (),
     **options: Any,
-) -> Models:
+) -> ByTable[Model]:
     """Fit a model for each section of the config file."""
     file = ConfigFile.read(config)
     Settings().updated(**with_config(options, FIT_OPTIONS))
@@ -112,7 +112,7 @@ def fit_all(
     def fit(each: Section) -> Model:
         return api.fit(each.source, db, each.name, store=store, config=config, **options)
 
-    return Models(*_each(_sections(file, only_tables, skip_tables), fit))
+    return ByTable(*_each(_sections(file, only_tables, skip_tables), fit))
 
 
 def check_all(
@@ -154,7 +154,7 @@ def export_dbt_all(
     """
     from sqlobod import export
 
-    file, files, outdated = ConfigFile.read(config), {}, []
+    file, files, outdated = ConfigFile.read(config), dict[str, str](), []
     db, store = _places(file, db, store)
     for each in _sections(file, only_tables, skip_tables).values():
         model = api.load(each.name, db, store=store)
@@ -213,4 +213,4 @@ def _each(
 
 
 def _is_notice(record: logging.LogRecord) -> bool:
-    return "total" not in vars(record)
+    return "total" not in vars(record) and not record.msg.startswith("Rules to count")

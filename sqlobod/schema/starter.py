@@ -1,4 +1,4 @@
-"""The config file that `init` writes. What sqlobod proposes stands there, to be read and changed."""
+"""The config file that `init` writes. What it proposes stands there, to be read and changed."""
 
 import os
 import re
@@ -15,6 +15,7 @@ from sqlobod.rules.finding import plural
 from sqlobod.schema.catalog import Catalog
 from sqlobod.schema.profile import Profile
 from sqlobod.schema.survey import Survey
+from sqlobod.settings import OPTIONS
 from sqlobod.storage.store import Store
 from sqlobod.storage.tables import MAX_NAME_BYTES
 
@@ -59,7 +60,7 @@ def _proposals(table: Profile, links: list[str], given: dict[str, Any]) -> Itera
         yield _entry("key", list(key)) + "  # as declared" * (key == table.declared.key)
     else:
         yield "# No column is unique, so there is no key."
-    if table.load_column:
+    if table.load_column and "load_column" in OPTIONS:
         yield _entry("load_column", table.load_column)
     elif table.times:
         yield _comment(f"No column is named as a load's. If rows arrive by {table.times[0]}:")
