@@ -29,6 +29,9 @@ DATE_CLIFF, CROWD_CLIFF, NUMBER_CLIFF = Cliff(15, 6), Cliff(50, 6), Cliff(100, 2
 DATE_OVERLAP, NUMBER_OVERLAP = 0.02, 0.1  # the least share of unrelated rows that are out of order
 RELATED = 0.5  # the rank correlation of two numbers of one scale
 SCALE = 5  # the most that the typical one may be times the other
+STRAY_ROWS = 2  # so few may miss by any amount
+NARROW_STEPS = 2  # of the last decimal
+MOST_TIES = 0.2  # columns that are often equal differ both ways by right
 COPY = 0.9  # numbers that are equal so often are one column twice
 NOISE = 1e-9  # relative: two ways to compute one number may differ by this
 
@@ -122,14 +125,18 @@ def _of_numbers(first: Variable, second: Variable, learning: Learning) -> list[O
     slack = NOISE * float(np.nanmedian(np.abs(greater[telling])))
     gaps, overlap = _gaps(lesser[telling], greater[telling])
     gaps[np.abs(gaps) <= slack] = 0
-    if overlap < NUMBER_OVERLAP or np.mean(gaps == 0) > COPY or not _have_one_scale(first, second):
+    if (
+        overlap < NUMBER_OVERLAP
+        or np.mean(gaps > 0) < 1 - COPY
+        or not _have_one_scale(first, second)
+    ):
         return []
     if _miss_narrowly(gaps):
         holds = False
     elif np.sum(gaps < 0) <= max(1, FEW_NUMBERS * len(gaps)):
         holds = stops_at_zero(gaps, NUMBER_CLIFF)
     else:
-        holds = _are_slips(gaps, ALIKE)
+        holds = bool(np.mean(gaps == 0) < MOST_TIES) and _are_slips(gaps, ALIKE)
     features = first.feature, second.feature
     if not holds or is_segment(lesser - slack > greater, learning, *features):
         return []
@@ -158,9 +165,10 @@ def _are_slips(gaps: Floats, most_times: float) -> bool:
 
 
 def _miss_narrowly(gaps: Floats) -> bool:
-    """Whether several rows are out of order, most by a step or two: a mere tendency."""
-    below = -gaps[gaps < 0]
-    return len(below) > 2 and bool(np.median(below) <= 2 * min(unit_of(gaps), 1))
+    """Whether several rows are out of order, and most only just: the tail of a mere tendency."""
+    below, above = -gaps[gaps < 0], gaps[gaps > 0]
+    narrow = max(NARROW_STEPS * min(unit_of(gaps), 1), np.median(above) / ALIKE)
+    return len(below) > STRAY_ROWS and bool(np.median(below) <= narrow)
 
 
 def _have_one_scale(first: Variable, second: Variable) -> bool:

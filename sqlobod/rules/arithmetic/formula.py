@@ -16,9 +16,12 @@ ONE_SIDED_BROKEN = 0.06  # a missing term errs to one side, and seldom in so few
 MOST_CHANCE = 0.3  # that a formula holds with another row's result
 CROWD_CHANCE = 0.05  # the same, where more than FEW_BROKEN break it
 NEAR = 3  # times the slack: a miss by less suggests that the formula is only roughly right
-AGREEING_AMOUNTS = 4
+MANY = 0.25  # of the rows or of the misses, for the slack to be too narrow
+AS_MANY = 1.1  # times the misses of the widest slack
+UNROUNDED = 0.005  # rounding would make a sum miss in more rows than this
+AGREEING_AMOUNTS = 4  # a table may lack a few fees or rates
 LOPSIDED = 0.3  # the most that the share of slips which are too high differs from a half
-RESCALED = 1.02
+RESCALED = 1.02  # times a power of ten
 FAR = 1.15  # times the right result
 DOUBLE_NOISE, SHORT_NOISE = 1e-12, 1e-6  # relative, of 8-byte floats and of 7 digits
 
@@ -103,13 +106,13 @@ def fitted(formula: Formula, numbers: Numbers) -> Formula | None:
     def narrowest(slacks: list[Slack]) -> tuple[int, Slack]:
         counts = [int(np.sum(off > numbers.allowed(formula, slack))) for slack in slacks]
         # A wider slack must earn its width. In an exact sum, a few misses by one are errors.
-        most = 1.1 * min(counts) + (known.sum() * FEW_BROKEN / 4 if formula.signs else 0)
+        most = AS_MANY * min(counts) + (known.sum() * UNROUNDED if formula.signs else 0)
         return next(each for each in zip(counts, slacks, strict=True) if each[0] <= most)
 
     broken, slack = narrowest(_slacks(formula, numbers.units))
-    if broken > known.sum() / 4 and (loose := _loose_slacks(formula, numbers.units)):
+    if broken > MANY * known.sum() and (loose := _loose_slacks(formula, numbers.units)):
         fewer, looser = narrowest(loose)
-        broken, slack = (fewer, looser) if fewer < broken / 3 else (broken, slack)
+        broken, slack = (fewer, looser) if fewer < MANY * broken else (broken, slack)
     formula = replace(formula, slack=slack, held=int(known.sum()) - broken, broken=broken)
     allowed = numbers.allowed(formula, slack)
     for telling in _telling_rows(formula, numbers, allowed):
@@ -135,7 +138,7 @@ def is_rule(formula: Formula, numbers: Numbers) -> bool:
     chance = float(np.mean(np.abs(result[rows] - np.roll(computed[rows], 1)) <= allowed[rows]))
     share = max(broken[rows].mean(), broken[known].mean())
     near = np.sum(broken & (np.abs(off) <= NEAR * allowed))
-    is_rough = near > max(broken.sum() / 4, ODD_ROWS)
+    is_rough = near > max(MANY * broken.sum(), ODD_ROWS)
     if chance > MOST_CHANCE or is_rough or share > 1 - LEAST_HELD:
         return False
     if share <= FEW_BROKEN or broken.sum() <= ODD_ROWS:

@@ -29,6 +29,8 @@ from sqlobod.rules.arithmetic.ratios import ratios
 
 REGRESSION_ROWS = 250
 REWEIGHTINGS = 12
+WEIGHT_NOISE = 0.2
+DISTRUST = 1.5  # the power of its miss by which a row loses weight
 
 
 def find_formulas(numbers: Numbers) -> list[Formula]:
@@ -147,7 +149,7 @@ def _long_sums(table: Floats, order: range, found: list[Formula]) -> Iterator[Fo
             signs = {
                 term: int(np.sign(weight))
                 for term, weight in zip(before, weights, strict=True)
-                if abs(abs(weight) - 1) < 0.2
+                if abs(abs(weight) - 1) < WEIGHT_NOISE
             }
             if len(signs) >= 3:
                 yield _as_sum(place, signs)
@@ -183,5 +185,5 @@ def _robust_weights(columns: Floats) -> Floats:
         weights = np.linalg.solve(terms * trust @ terms.T + ridge, terms * trust @ result)
         misses = np.abs(result - weights @ terms)
         usual = np.partition(misses, len(misses) // 3)[len(misses) // 3] + SHORT_NOISE
-        trust = (usual / np.maximum(misses, usual)) ** 1.5
+        trust = (usual / np.maximum(misses, usual)) ** DISTRUST
     return np.asarray(weights * sizes[-1] / sizes[:-1])
