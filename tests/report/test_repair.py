@@ -119,7 +119,7 @@ def test_decisions_choose_and_give_the_right_values(tmp_path):
         ("comma", "{} €", "1234.5", "9.876,00 €", "1.234,50 €"),
         ("point", "${}", "-1234567.125", "$1,000.00", "-$1,234,567.125"),
         ("point", None, "0.125", "80%", "12.5%"),
-        ("point", None, "1234", "abc", "1234"),
+        ("point", None, "35640", "3x640", "35640"),
         ("day_first", None, "2030-06-01", "31.12.2029", "01.06.2030"),
         ("month_first", None, "2030-06-01 09:30:00", None, "06/01/2030 09:30:00"),
     ],
@@ -191,13 +191,24 @@ def test_a_workbook_keeps_its_formulas_formats_and_other_sheets(tmp_path):
     out, bad = tmp_path / "out.xlsx", tmp_path / "bad.xlsx"
     repair = sqlobod.fix(source, out=out, flagged=bad, combinations=PAIR, decisions=decisions)
     assert (repair.cells_mended, repair.cells_left) == (4, 1)
-    rows = CalamineWorkbook.from_path(out).get_sheet_by_name("Data").to_python()[4:]
+    rows = (
+        CalamineWorkbook.from_path(out)
+        .get_sheet_by_name("Data", load_merged_cells=False)
+        .to_python()[4:]
+    )
     assert [row[1] for row in rows] == list(CLEAN["segment"])
     assert (rows[8][2], rows[9][3], rows[16][3]) == (dt.date(2030, 1, 3), 7.5, 8)
     with zipfile.ZipFile(source) as before, zipfile.ZipFile(out) as after:
         changed = [name for name in before.namelist() if before.read(name) != after.read(name)]
     assert changed == ["xl/worksheets/sheet2.xml"]
-    assert len(CalamineWorkbook.from_path(bad).get_sheet_by_index(0).to_python()) == 4 + 5
+    assert (
+        len(
+            CalamineWorkbook.from_path(bad)
+            .get_sheet_by_index(0, load_merged_cells=False)
+            .to_python()
+        )
+        == 4 + 5
+    )
 
 
 def run(db, script):

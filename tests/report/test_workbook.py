@@ -16,11 +16,11 @@ def test_suspect_cells_are_coloured_and_text_stays_text(tmp_path):
     result = model.check(table_of({("corp", value): 1 for value in values}))
     result.write_rows(path := tmp_path / "rows.xlsx")
     book = CalamineWorkbook.from_path(path)
-    header, *cells = book.get_sheet_by_name("Suspect cells").to_python()
+    header, *cells = book.get_sheet_by_name("Suspect cells", load_merged_cells=False).to_python()
     assert header[:5] == ["row_number", "column", "value", "expected", "reason"]
     assert [line[:3] for line in cells] == [[n, "segment", v] for n, v in enumerate(values, 1)]
     assert {line[4] for line in cells} == set(result.findings["explanation"])
-    header, first, *_ = book.get_sheet_by_name("Flagged rows").to_python()
+    header, first, *_ = book.get_sheet_by_name("Flagged rows", load_merged_cells=False).to_python()
     assert (header, first[:3]) == (
         ["row_number", "kind", "segment", "reason"],
         [1, "corp", values[0]],

@@ -40,7 +40,7 @@ def typed(column: Column, value: str, like: str | None) -> str:
     whole, _, fraction = f"{Decimal(value).scaleb(2 * is_percent):f}".partition(".")
     if places := re.search(rf"[{mark}](\d+)\D*$", like):
         fraction = fraction.ljust(len(places[1]), "0")
-    if grouping := re.search(rf"\d([^\d{mark}e-])\d{{3}}(?!\d)", like):
+    if grouping := re.search(rf"\d(?!\{mark})([.,'\u2019\s])\d{{3}}(?!\d)", like):
         whole = re.sub(r"(?<=\d)(?=(\d{3})+$)", grouping[1], whole)
     return column.written(whole + mark * bool(fraction) + fraction) + "%" * is_percent
 

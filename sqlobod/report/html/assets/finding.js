@@ -52,7 +52,7 @@ function disclose(button, hasContent, part, onOpen) {
 function showExamples(table, { column, examples: { columns, rows, normal } }) {
   const line = (tag, lead, texts, className = "") => {
     const row = element("tr", { className });
-    const classOf = (place) => (tag === "td" && columns[place] === column ? "blamed" : "");
+    const classOf = (place) => (columns[place] === column ? "blamed" : "");
     row.append(element(tag, { textContent: lead }));
     row.append(...texts.map((text, place) => element(tag, { textContent: text, className: classOf(place) })));
     return row;

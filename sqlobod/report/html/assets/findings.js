@@ -92,10 +92,10 @@ function groupView(members, first) {
   const mendable = members.filter((each) => each.expected !== null);
   const fixes = [...grouped(mendable, (each) => `${each.value} → ${each.expected}`)];
   const [fix, fixed] = fixes.sort(([, a], [, b]) => rowsOf(b) - rowsOf(a))[0] ?? [];
-  const known = mendable.length ? `; the right value is known for ${rowsOf(mendable).toLocaleString("en")}` : "";
+  const known = mendable.length ? `, ${mendable.length < members.length ? mendable.length : "all"} with a likely value` : "";
   const view = filled("#group", {
     h3: `${column}: ${kindOf(kind)[0]}${fit < 2 ? " (partial matches)" : ""}`,
-    ".size": `${plural(rowsOf(members), "row")} in ${plural(members.length, "finding")}${known}`,
+    ".size": `${plural(rowsOf(members), "row")} in ${plural(members.length, "finding")}${members.length > 1 ? known : ""}`,
     ".fix": fixes.length > 1 ? `Largest fix: ${fix}, in ${plural(rowsOf(fixed), "row")}` : "",
   });
   if (members.length > 1) $(".heading", view).append(togetherView(members));
