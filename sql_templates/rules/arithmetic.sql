@@ -69,7 +69,8 @@
    usual or, in a sum, it is the solution with a slipped decimal point or sign. #}
 {% macro _suspicion(rule, operand) -%}
     {%- set x, solved = _x(rule, operand), _solved(rule, operand) -%}
-    {%- set lucky = 2 -%} {#- so much of a difference is common by luck #}
+    {#- So much of a difference is common by luck. It takes more to clear a column that is known to be spoilt. #}
+    {%- set lucky = 5 if rule.is_target_spoilt and operand.alias != rule.target.alias else 2 -%}
     {{ sql.greatest(["%s - %s - %d" % (_oddness(operand, x), _oddness(operand, solved), lucky), 0]) }}
     {%- if rule.signs %} + CASE WHEN {{ x }} <> 0 AND (
         {%- for factor in (-1, 10, 100, 1000) %}{{ " OR " if not loop.first }}ABS({{ x }} - {{ factor }} * {{ solved }}) < {{ _slack(rule) }} OR ABS({{ factor }} * {{ x }} - {{ solved }}) < {{ _slack(rule) }}{% endfor -%}
@@ -105,7 +106,7 @@
     {%- else -%}
     CASE WHEN {{ rule.flag }} = 1 THEN CASE
         WHEN {{ _suspicion(rule, operand) }} > 0 THEN {{ sure }}
-        WHEN {{ _oddness(operand, _solved(rule, operand)) }} - {{ _oddness(operand, feature.number) }} < 2 THEN {{ 0 if rule.doubts_target else sure }}
+        WHEN {{ _oddness(operand, _solved(rule, operand)) }} - {{ _oddness(operand, feature.number) }} < 2 THEN {{ 0 if rule.is_target_spoilt is false else sure }}
         ELSE 0
     END END
     {%- endif %}

@@ -167,7 +167,7 @@ def _are_slips(gaps: Floats, most_times: float) -> bool:
 def _miss_narrowly(gaps: Floats) -> bool:
     """Whether several rows are out of order, and most only just: the tail of a mere tendency."""
     below, above = -gaps[gaps < 0], gaps[gaps > 0]
-    narrow = max(NARROW_STEPS * min(unit_of(gaps), 1), np.median(above) / ALIKE)
+    narrow = max(NARROW_STEPS * min(unit_of(gaps), 1), float(np.median(above)) / ALIKE)
     return len(below) > STRAY_ROWS and bool(np.median(below) <= narrow)
 
 

@@ -36,12 +36,12 @@ class Operand(NamedTuple):
         return cls(alias, per_unit, *ends, small, float(logs.mean()), float(logs.std()) or 1.0)
 
 
-def culprit(formula: Formula, numbers: Numbers) -> tuple[int, bool]:
-    """The column to blame where a row does not tell, and whether that is in doubt."""
+def culprit(formula: Formula, numbers: Numbers) -> tuple[int, bool | None]:
+    """The column to blame where a row does not tell, and whether the broken rows bear that out."""
     computed, spoilt = _computed_column(formula, numbers), _spoilt_columns(formula, numbers)
-    if spoilt is None or computed in spoilt:
-        return computed, False
-    return (spoilt[0], False) if len(spoilt) == 1 else (computed, True)
+    if spoilt is None:
+        return computed, None
+    return (spoilt[0], True) if len(spoilt) == 1 else (computed, computed in spoilt)
 
 
 def _computed_column(formula: Formula, numbers: Numbers) -> int:

@@ -46,7 +46,7 @@ class Arithmetic(Condition):
     factor: float  # of a product, unless it has `ratios`
     ratios: tuple[Ratio, ...]  # by the first feature
     slack: Slack
-    doubts_target: bool  # the other columns hold errors too, so its mended value is no promise
+    is_target_spoilt: bool | None  # as many broken rows show; None if there are too few
 
     @classmethod
     @np.errstate(all="ignore")
@@ -118,7 +118,7 @@ def _rule(
         alias, unit = columns[place].feature.alias, numbers.units[place]
         return Operand.of(alias, numbers.columns[place][obeys], unit)
 
-    target, is_doubted = culprit(formula, numbers)
+    target, is_spoilt = culprit(formula, numbers)
     places = [*sorted(formula.columns - {target}), target]
     variables = ([category] if category else []) + [columns[place] for place in places]
     return Arithmetic(
@@ -131,7 +131,7 @@ def _rule(
         factor=formula.factors[0] if formula.factors and not category else 1.0,
         ratios=_ratios(formula, category) if category else (),
         slack=formula.slack,
-        doubts_target=is_doubted,
+        is_target_spoilt=is_spoilt,
     )
 
 
