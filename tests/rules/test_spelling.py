@@ -78,6 +78,7 @@ def test_a_slip_between_two_values_names_neither():
         {"Jul 25 2002": 1, "Jul 26 2002": 9},
         {"J & B ELECTRIC": 1, "J & S ELECTRIC": 20},
         {"Class I": 900, "Class II": 5},
+        {"AA": 500, "Aa": 500},
         {"Iran": 500, "Iraq": 3, "Australia": 500, "Austria": 3},
         {"married": 900, "unmarried": 10, "Male": 5000, "Female": 20},
         {"delivered": 997, "refunded": 2, "lost": 1},

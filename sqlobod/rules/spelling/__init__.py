@@ -29,7 +29,7 @@ from sqlobod.settings import Settings
 __all__ = ["Garbled", "Spelling"]
 
 MOST_VALUES = 30_000  # of a column are compared
-ALONE_SHARE = 0.1  # if more of the sampled rows have a value to themselves, it is no vocabulary
+ALONE_SHARE = 0.1  # if more of the filled rows have a value to themselves, it is no vocabulary
 LEAST_SAMPLED = 0.1  # of the table, for such a column to have few enough values to count
 MOST_USUAL = 200  # values are written into the SQL, to know them in another case or spacing
 FEWEST_USUAL = 3  # rows of such a value
@@ -140,7 +140,8 @@ class Spelling(Counted):
 
 
 def _repeats(variable: Variable) -> bool:
-    return bool(np.sum(variable.counts == 1) <= ALONE_SHARE * len(variable.codes))
+    counts = variable.counts[~variable.is_missing]
+    return bool(np.sum(counts == 1) <= ALONE_SHARE * counts.sum())
 
 
 def _mended_codes(variable: Variable, wrong: Mapping[str, Slip]) -> Integers:

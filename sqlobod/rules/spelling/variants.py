@@ -13,6 +13,7 @@ LEAST_SURE = 0.7  # where the two ways are nearly as common as each other
 NAMED_COMMONER = 2  # times as common as a variant, for a spelling to be called the right one
 TITLE_COMMONER = 4  # among values that hardly repeat, 'Black Out' is not 'Blackout'
 HARDLY_REPEAT = 1.5  # rows a value
+BY_DESIGN = 20  # two ways with exactly as many rows, and more than these, are two values: AA and Aa
 SHORT = 2  # in so few letters a mark has a meaning, as in the grades A* and A-
 CASED_SHARE = 0.5  # of values with a capital after a small letter, in codes whose case counts
 
@@ -49,6 +50,8 @@ def case_counts(counts: Mapping[str, int]) -> bool:
 def _rarer(ways: Mapping[str, int], hardly_repeat: bool) -> dict[str, Slip]:
     # Spaces at the ends are never meant, however common they are.
     usual, second, *_ = sorted(ways, key=lambda text: (text != text.strip(), -ways[text], text))
+    if ways[second] == ways[usual] > BY_DESIGN and second.strip() != usual:
+        return {}
     found = {}
     for text in ways.keys() - {usual}:
         commoner, is_padded = ways[usual] / ways[text], text.strip() == usual
