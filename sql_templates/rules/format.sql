@@ -15,3 +15,10 @@
             {{ "ELSE 1" if sql.has_patterns }}
         END
 {%- endmacro %}
+
+{% macro expected_text(rule, feature, at) -%}
+    {%- if rule.mended -%}
+    CASE {{ feature.text }}{% for text, right in rule.mended %} WHEN {{ sql.string(text) }} THEN {{ sql.string(right) }}{% endfor %} END
+    {%- endif %}
+{%- endmacro %}
+{% macro sureness(rule, feature, at) %}0.92{% endmacro %}

@@ -102,7 +102,10 @@ def test_text_among_the_numbers_of_a_file(tmp_path, others, wrong):
 def test_a_mistyped_unit_is_no_second_format(tmp_path):
     wrong = [f"{n} patiemts" for n in range(30)]
     column_of([*(f"{n} patients" for n in ROWS), *wrong]).to_csv(tmp_path / "t.csv", index=False)
-    assert set(sqlobod.scan(tmp_path / "t.csv", key="id").rows()["value"]) == set(wrong)
+    rows = sqlobod.scan(tmp_path / "t.csv", key="id").rows()
+    assert dict(rows[["value", "expected"]].values) == {
+        text: text.replace("patiemts", "patients") for text in wrong
+    }
 
 
 @pytest.mark.parametrize("any_numbers", [False, True])

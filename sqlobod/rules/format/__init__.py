@@ -1,10 +1,12 @@
 """A column's values have one of a few shapes, or are numbers or dates."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from sqlobod.database import Kind
 from sqlobod.profiling import Feature
@@ -19,6 +21,8 @@ MOST_VALUES = 10_000  # where the sample has more, so many of its rows show the 
 # The score grows from the first to the second with the digits of "one row in so many breaks it".
 LIKELY, SURE = 0.8, 0.94
 SURE_DIGITS = 4
+CHARACTERS_A_SLIP = 4  # in a unit; 'kg' for 'g' is another unit, and no slip
+MOST_MENDED = 100  # texts whose right form is written into the SQL
 STYLE = 0.75  # the score of a value in small letters, or of a number among words
 
 
@@ -30,6 +34,7 @@ class Format(Condition):
     pattern: Pattern | None
     only_if: Pattern | None = None
     meant: tuple[str, ...] = ()
+    mended: tuple[tuple[str, str], ...] = ()  # a number with its unit mistyped, and written right
 
     @classmethod
     def propose(cls, learning: Learning) -> list["Format"]:
@@ -40,7 +45,11 @@ class Format(Condition):
             if choice := (_of_numbers if feature.ordered else _of_texts)(learning, feature):
                 meant = (*choice.meant, *words_for_missing(learning, feature))
                 fields = choice._replace(meant=tuple(dict.fromkeys(meant)))._asdict()
-                rules.append(cls(features=(feature,), score=SURE, **fields))
+                rules.append(
+                    cls(
+                        features=(feature,), score=SURE, mended=_mended(learning, feature), **fields
+                    )
+                )
         return rules
 
     def tallied(self, obeyed: int, broken: int) -> Self:
@@ -84,3 +93,14 @@ def _of_numbers(learning: Learning, feature: Feature) -> Choice | None:
     if not numbers or not (column.typed_as or texts):
         return None
     return beside_numbers(column, texts, numbers)
+
+
+def _mended(learning: Learning, feature: Feature) -> tuple[tuple[str, str], ...]:
+    """'21 pxtients' is '21 patients', where the other numbers have that unit."""
+    unit = feature.column.unit or ""
+    if not unit.startswith("{} "):
+        return ()
+    word, texts = unit.removeprefix("{} "), sorted(text_counts(learning.sample[feature]))
+    parts = filter(None, (re.fullmatch(r"([0-9]{1,15}) (\D+)", text) for text in texts))
+    near = (each for each in parts if OSA.distance(each[2], word) <= len(word) // CHARACTERS_A_SLIP)
+    return tuple((each[0], f"{each[1]} {word}") for each in near)[:MOST_MENDED]
