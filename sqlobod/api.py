@@ -12,10 +12,9 @@ from sqlobod.database import DuckDatabase, session
 from sqlobod.decision import Decision
 from sqlobod.errors import SqlobodError, refuse_password, unknown
 from sqlobod.model import Model
-from sqlobod.pipeline.blame import blame
+from sqlobod.pipeline.blame import fitted_violations
 from sqlobod.pipeline.count import extents
 from sqlobod.pipeline.decide import decision_notices
-from sqlobod.pipeline.find import among_fitted_rows
 from sqlobod.pipeline.learn import learn, propose, start
 from sqlobod.pipeline.limits import usual_rate
 from sqlobod.pipeline.rank import refuse_ranking
@@ -43,9 +42,7 @@ def scan(source: object, db: object = None, **options: Any) -> Result:
         open_source(source, database, settings) as (rows, workspace),
     ):
         learnt = learn(start(rows, workspace, settings))
-        violations = blame(
-            among_fitted_rows(learnt, rows, workspace), learnt.groups, rows, workspace
-        )
+        violations = fitted_violations(learnt, rows, workspace)
         rows.notices += decision_notices(learnt.model)
         return Result(Outcome(learnt.model, rows, violations, learnt.sample))
 
@@ -96,8 +93,7 @@ def fit(
             if earlier and learning.earlier:
                 learning.earlier_bins = earlier.binned
             learnt = learn(learning)
-            suspects = among_fitted_rows(learnt, rows, workspace)
-            violations = blame(suspects, learnt.groups, rows, workspace)
+            violations = fitted_violations(learnt, rows, workspace)
             model = replace(
                 learnt.model,
                 extents=extents(learnt.model, rows),
@@ -115,7 +111,9 @@ def fit(
             if model.ranking:
                 store.save(model, violations.store, ranked_tables(model, violations), views)
             else:
-                tables = model_tables(model, workspace.database.dialect, learnt.groups)
+                tables = model_tables(
+                    model, workspace.database.dialect, learnt.groups_of(workspace)
+                )
                 store.save(model, workspace, tables, views)
     for text in (*rows.notices, *decision_notices(model)):
         notice(text)

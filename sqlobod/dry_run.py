@@ -82,7 +82,7 @@ def dry_run(source: str, db: object, **options: Any) -> str:
         )
         with rehearsal.step("Counting", counting) as step:
             step.most = len({frozenset(rule.columns) for rule in model.counted})
-            model, counts, scans = count(model, learning)
+            model, counts, scans, _ = count(model, learning)
         learnt = Learnt(*judge(model, counts, workspace), scans)
         finding = "It gains a condition for each scan that has outliers."
         with rehearsal.step("Finding the rows", finding):

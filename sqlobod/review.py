@@ -88,9 +88,10 @@ def explain(
     ):
         key = key_parts(rows, row)
         learnt = learn(start(rows, workspace, settings))
-        found = examine(learnt.model, rows, workspace, learnt.groups, key, new_data=False)
+        groups = learnt.groups_of(workspace)
+        found = examine(learnt.model, rows, workspace, groups, key, new_data=False)
         suspects = among_fitted_rows(learnt, rows, workspace)
-        outcome = Outcome(learnt.model, rows, blame(suspects, learnt.groups, rows, workspace))
+        outcome = Outcome(learnt.model, rows, blame(suspects, groups, rows, workspace))
     return Explanation(outcome, key, found)
 
 

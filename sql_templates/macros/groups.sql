@@ -12,6 +12,17 @@
 {# Snowflake and Redshift have no WINDOW clause. #}
 {% set over_context = "OVER (%s)" % by_context | trim %}
 
+{# A rule's id, and what is observed of its features in their slots. #}
+{% macro slots(rule) -%}
+    {{ sql.whole(rule.id) }} AS rule_id,
+        {{ slot("first", rule.context[0] if rule.context else none) }},
+        {{ slot("second", rule.context[1] if rule.context[1:] else none) }},
+        {{ slot("value", rule.target) }}
+{%- endmacro %}
+{% macro slot(name, feature) -%}
+    {{ feature and feature.observed_text or sql.text("NULL") }} AS {{ name }}_text, {{ feature and feature.observed_number or sql.double("NULL") }} AS {{ name }}_number
+{%- endmacro %}
+
 {# The select list of judged groups. Name the columns that the rule has, each with its SQL. #}
 {% macro judged() %}
     {{ counted }},

@@ -81,6 +81,11 @@
     ({{ feature.text }} IS NULL{{ " AND %s IS NULL" % feature.number if feature.ordered }})
 {%- endmacro %}
 
+{# The same for a group, which may have only the feature's bin or step. #}
+{% macro is_unobserved(feature) -%}
+    ({% for name in feature.parts %}{{ name }} IS NULL{{ " AND " if not loop.last }}{% endfor %})
+{%- endmacro %}
+
 {# The bin, step or presence of a value that was read. #}
 {% macro coarse(feature) -%}
     {%- set x = feature.number -%}

@@ -10,6 +10,10 @@
 {# A SELECT of the same groups, whose select list is `judged` of macros/groups.sql. #}
 {% macro judge(rules, described) %}{% endmacro %}
 
+{# For a rule that `has_plain_contexts`: the same for a SELECT of counts in contexts with one value,
+   which has `value_n` too. Its `describe` then gets lines that each stand for `plain` of those. #}
+{% macro plain(rule, counts) %}{% endmacro %}
+
 {# A group that was never seen has the score that its context keeps for such. #}
 {% macro score(rule, at) %}COALESCE({{ at.own }}.score, {{ at.context }}.new_score){% endmacro %}
 

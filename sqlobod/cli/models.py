@@ -100,11 +100,8 @@ def show(db: str, store: str | None, name: str) -> None:
     model = sqlobod.load(name, home_of(db, store))
     say(_described(model))
     for decision in model.definition.decisions:
-        say(
-            [
-                f"{decision.verdict}: {decision} ({decision.reason}). It {status(model.definition, decision)}."
-            ]
-        )
+        state = status(model.definition, decision)
+        say([f"{decision.verdict}: {decision} ({decision.reason}). It {state}."])
 
 
 @click.command()

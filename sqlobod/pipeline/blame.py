@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from sqlobod.database import Column, DuckDatabase, Kind, Workspace
 from sqlobod.pipeline.evidence import cells_of, evidence
-from sqlobod.pipeline.find import Suspects
+from sqlobod.pipeline.find import Suspects, among_fitted_rows
+from sqlobod.pipeline.learn import Learnt
 from sqlobod.profiling.intervals import bin_labels
 from sqlobod.rules.ranking import Ranked
 from sqlobod.sources import Source
@@ -53,6 +54,12 @@ class Violations:
     unjudged: dict[int, int] = field(default_factory=dict)  # rows, by rule id
     out_of_range: dict[str, int] = field(default_factory=dict)  # rows, by column
     ranked: Ranked | None = None
+
+
+def fitted_violations(learnt: Learnt, source: Source, workspace: Workspace) -> Violations:
+    """Those of the rows that a model was just learnt from."""
+    suspects = among_fitted_rows(learnt, source, workspace)
+    return blame(suspects, learnt.groups_of(workspace, suspects.table), source, workspace)
 
 
 def blame(suspects: Suspects, groups: str, source: Source, workspace: Workspace) -> Violations:

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from sqlobod.database import Kind
 from sqlobod.database.dialect import Dialect
 from sqlobod.errors import SqlobodError
+from sqlobod.pipeline.decide import covered
 from sqlobod.pipeline.observe import Observer
+from sqlobod.pipeline.plain import MANY_CONTEXTS, Plain
 from sqlobod.pipeline.plan import plan_scans
 from sqlobod.profiling import Feature
 from sqlobod.profiling.features import parts_of
@@ -26,6 +28,7 @@ class Scan:
     """One GROUP BY over the source. The groups of its rules are rolled up from its own."""
 
     rules: Sequence[Counted]
+    groups: int = 0  # about how many it will have
     table: str = ""
 
     @property
@@ -46,8 +49,8 @@ class Scan:
         return dialect.render("pipeline/scan", **context)
 
 
-def count(model: Definition, learning: Learning) -> tuple[Definition, str, list[Scan]]:
-    """The model with its conditions tallied, the workspace's table of counts, and the scans."""
+def count(model: Definition, learning: Learning) -> tuple[Definition, str, list[Scan], Plain]:
+    """The model with its conditions tallied, the workspace's counts, and what they came from."""
     source, workspace = learning.source, learning.workspace
     database, sql = source.database, source.database.dialect.sql
     plan = plan_scans(model.counted, learning.sample, sql.scan_cells)
@@ -55,6 +58,7 @@ def count(model: Definition, learning: Learning) -> tuple[Definition, str, list[
     scans, groups = [], 0
     for done, scan in enumerate(map(Scan, plan)):
         step("Counting", done, len(plan))
+        scan = replace(scan, groups=learning.sample.groups(scan.features))
         query = scan.query(model, database.dialect, source.read(), fingerprinted=True)
         ends = [f"{f.alias}__{end}" for f in scan.on_grids for end in ("lowest", "highest")]
         schema = scan.parts | dict.fromkeys(ends, Kind.FLOAT)
@@ -67,8 +71,24 @@ def count(model: Definition, learning: Learning) -> tuple[Definition, str, list[
                 f"The counts have passed the limit of {MAX_GROUPS:,} groups. Leave out a column "
                 f"with very many values, such as one of {sorted({f.name for f in scan.features})}."
             )
-    counts = workspace.keep("counts", rolled_up(scans, workspace.database.dialect))
-    return _with_decided_rows(_tallied(model, source), source), counts, scans
+    dialect = workspace.database.dialect
+    decided = covered(model, dialect, is_wrong=True)[1]
+    plain = Plain(
+        {
+            rule.id: scan.table
+            for scan in scans
+            for rule in scan.rules
+            if rule.has_plain_contexts
+            and rule.id not in decided
+            and learning.sample.groups(rule.context) > MANY_CONTEXTS
+        }
+    )
+    whole = [replace(s, rules=[r for r in s.rules if r.id not in plain.scans]) for s in scans]
+    tables = plain.counts([rule for rule in model.counted if rule.id in plain.scans], workspace)
+    counts = workspace.step(
+        "pipeline/plain/joined", counts=rolled_up(whole, dialect), tables=tables
+    )
+    return _with_decided_rows(_tallied(model, source), source), counts, scans, plain
 
 
 def rolled_up(scans: Sequence[Scan], dialect: Dialect) -> str:
@@ -117,7 +137,7 @@ def _with_decided_rows(model: Definition, source: Source) -> Definition:
         for flag, (_, own) in zip(flags, some, strict=True):
             observer.add_rulings(flag, [own])
         tallies = _tally(observer, flags, source)
-        rows |= {name: covered for (name, _), (_, covered) in zip(some, tallies, strict=True)}
+        rows |= {name: n for (name, _), (_, n) in zip(some, tallies, strict=True)}
     return replace(model, decided_rows=rows)
 
 

@@ -13,12 +13,13 @@ from sqlobod.pipeline.learn import Learnt
 from sqlobod.pipeline.rank import rank
 from sqlobod.pipeline.testing import Tests
 from sqlobod.profiling import Feature
+from sqlobod.profiling.features import parts_of
 from sqlobod.progress import step
-from sqlobod.rules import Condition, Counted, Rule
+from sqlobod.rules import Condition, Rule
 from sqlobod.rules.ranking import Ranked
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
-from sqlobod.storage.groups import KEYS
+from sqlobod.storage.groups import slot_parts
 
 LEADING_COLUMNS = 2  # most often an id and a name
 
@@ -126,19 +127,11 @@ def _fingerprints(learnt: Learnt, tests: Tests, workspace: Workspace) -> Iterato
     broken = {rule_id for (rule_id,) in workspace.fetch("pipeline/broken", outliers=outliers)}
     broken &= {test.id for test in tests.counted}
     for place, scan in enumerate(learnt.scans):
-        if rules := [_as_judged(rule) for rule in scan.rules if rule.id in broken]:
+        if rules := [
+            (rule, parts_of(rule.features), slot_parts(rule.context, rule.target))
+            for rule in scan.rules
+            if rule.id in broken
+        ]:
             context = {"scan": scan.table, "outliers": outliers, "rules": rules}
             found = workspace.fetch("pipeline/fingerprints", **context)
             yield from ((place, fingerprint) for (fingerprint,) in found)
-
-
-def _as_judged(rule: Counted) -> tuple[Counted, dict[str, Kind], dict[str, Kind]]:
-    """The rule, with the names of its values in a scan and among the judged groups."""
-    slots = [*zip(("first", "second"), rule.context, strict=False), ("value", rule.target)]
-    own = {name: kind for _, feature in slots for name, kind in feature.parts.items()}
-    judged = (
-        f"{slot}_{'text' if kind == Kind.TEXT else 'number'}"
-        for slot, feature in slots
-        for kind in feature.parts.values()
-    )
-    return rule, own, {name: KEYS[name] for name in judged}

@@ -16,8 +16,13 @@ Keep = Callable[[str, str], str]  # takes a label and a query, and gives a table
 Fit = Callable[[Sequence[Counted], str], Sequence[Counted]]
 
 
-def judge(model: Definition, counts: str, workspace: Workspace) -> tuple[Definition, str]:
-    """Fit each counted rule's thresholds. `counts` may be groups that were judged before."""
+def judge(
+    model: Definition, counts: str, workspace: Workspace, summarised: bool = False
+) -> tuple[Definition, str]:
+    """Fit each counted rule's thresholds. `counts` may be groups that were judged before.
+
+    If they are `summarised`, some lines stand for plain contexts: see plain.py.
+    """
     step("Judging")
     rules = {rule.id: rule for rule in model.learnt}
 
@@ -27,14 +32,19 @@ def judge(model: Definition, counts: str, workspace: Workspace) -> tuple[Definit
             rules[rule.id] = rule
         return own
 
-    query = judged(model, counts, workspace.database.dialect, workspace.keep, fit)
+    query = judged(model, counts, workspace.database.dialect, workspace.keep, fit, summarised)
     groups = workspace.keep("groups", query)
     workspace.index(groups, INDEX)
     return replace(model, learnt=list(rules.values())), groups
 
 
 def judged(
-    model: Definition, counts: str, dialect: Dialect, keep: Keep, fit: Fit | None = None
+    model: Definition,
+    counts: str,
+    dialect: Dialect,
+    keep: Keep,
+    fit: Fit | None = None,
+    summarised: bool = False,
 ) -> str:
     """The SELECT of the judged groups. Without `fit`, the thresholds stay as they are."""
     kinds: dict[type[Counted], list[Counted]] = defaultdict(list)
@@ -45,7 +55,9 @@ def judged(
     queries = []
     for kind, rules in kinds.items():
         macros = kind.sql(dialect)
-        described = dialect.render("pipeline/trusted", counts=counts, rules=rules, wrong=wrong)
+        described = dialect.render(
+            "pipeline/trusted", counts=counts, rules=rules, wrong=wrong, summarised=summarised
+        )
         query = macros.describe(rules, described).strip() or f"SELECT * FROM {described} AS counts"
         described = keep(kind.__name__.lower(), query)
         queries.append(macros.judge(fit(rules, described) if fit else rules, described))

@@ -58,7 +58,7 @@ class Labeller:
 
 
 def keys_of(model: Definition, key: Sequence[Column]) -> dict[str, Column]:
-    """What identifies a row, by its SQL name: its key or, failing that, the columns that are read."""
+    """What identifies a row, by its SQL name: its key, or else the columns that are read."""
     columns = key or [feature.column for feature in model.read]
     return {f"key_{place}": column for place, column in enumerate(columns)}
 

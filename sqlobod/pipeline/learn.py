@@ -1,7 +1,7 @@
 """From a source to a model: propose rules, count every row, and judge the counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
@@ -9,6 +9,7 @@ from sqlobod.database import Kind, Workspace
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.pipeline.count import Scan, count
 from sqlobod.pipeline.judge import judge
+from sqlobod.pipeline.plain import Plain
 from sqlobod.pipeline.rank import rank
 from sqlobod.profiling import Feature, Skipped, features_of
 from sqlobod.rules import KINDS, Rule
@@ -25,10 +26,15 @@ MAX_COLUMNS = 750  # each takes up to two columns of the sample, and PostgreSQL 
 @dataclass
 class Learnt:
     model: Definition
-    groups: str  # the workspace's table of judged groups
+    groups: str  # the workspace's table of judged groups, less those of `plain`
     scans: list[Scan]  # the counts that those were rolled up from
     ranked: Ranked | None = None
     sample: pa.Table | None = None  # as `Sample.rows`. A ranking draws its own
+    plain: Plain = field(default_factory=lambda: Plain({}))
+
+    def groups_of(self, workspace: Workspace, rows: str | None = None) -> str:
+        """The workspace's table of all its groups, or of enough of them for a table of `rows`."""
+        return self.plain.restored(self.model.counted, self.groups, workspace, rows)
 
 
 def learn(learning: Learning) -> Learnt:
@@ -37,9 +43,9 @@ def learn(learning: Learning) -> Learnt:
         ranked = rank(model, learning.source, workspace, learning)
         groups = workspace.step("statements/empty_table", schema=GROUPS)
         return Learnt(replace(model, learnt=[ranked.rule]), groups, [], ranked)
-    model, counts, scans = count(model, learning)
-    model, groups = judge(model, counts, workspace)
-    return Learnt(model, groups, scans, sample=learning.sample.rows)
+    model, counts, scans, plain = count(model, learning)
+    model, groups = judge(model, counts, workspace, summarised=True)
+    return Learnt(model, groups, scans, sample=learning.sample.rows, plain=plain)
 
 
 def propose(learning: Learning) -> Definition:

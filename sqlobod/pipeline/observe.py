@@ -74,6 +74,6 @@ class Observer:
 
 
 def note(text: str) -> str:
-    """Text that is safe after `--`. In Spark, a backslash would carry the comment to the next line."""
+    """Text that is safe after `--`. In Spark, a backslash would comment out the next line."""
     plain = "".join(each if each.isprintable() and each not in "\\$" else " " for each in text)
     return plain if len(plain) <= LONGEST_NOTE else f"{plain[: LONGEST_NOTE - 3]}..."

@@ -1,12 +1,9 @@
 """Which rules share a pass over the source."""
 
-from functools import cache
-
 from sqlobod.profiling import Feature, Sample
 from sqlobod.rules import Counted
 
-# Past this share of the sample's rows, the sample no longer tells how many groups there are.
-SATURATED = 0.25
+MOST_OF_THE_ROWS = 0.5  # a scan with more groups than this saves nothing by grouping
 
 
 def plan_scans(rules: list[Counted], sample: Sample, spare_groups: int) -> list[list[Counted]]:
@@ -14,7 +11,7 @@ def plan_scans(rules: list[Counted], sample: Sample, spare_groups: int) -> list[
 
     Unrelated ones share too while that stays within `spare_groups`, which depends on the engine.
     """
-    groups = cache(sample.groups)
+    groups = sample.groups
     related: list[tuple[frozenset[Feature], list[Counted]]] = []
     for rule in sorted(rules, key=lambda rule: -len(rule.features)):
         features, members = frozenset(rule.features), [rule]
@@ -22,7 +19,7 @@ def plan_scans(rules: list[Counted], sample: Sample, spare_groups: int) -> list[
             together = features | other[0]
             if together in (features, other[0]) or (
                 features & other[0]
-                and (sample.share == 1 or groups(together) <= SATURATED * sample.size)
+                and groups(together) <= max(MOST_OF_THE_ROWS * sample.source_rows, spare_groups)
                 and groups(together) <= max(groups(features) + groups(other[0]), spare_groups)
             ):
                 related.remove(other)

@@ -1,4 +1,4 @@
-"""What all kinds of rule share: the columns as features, their bins, and a sample of their values."""
+"""What all kinds of rule share: the columns as features, their bins, and a sample of them."""
 
 from sqlobod.profiling.features import Edge, Feature, Grid, Skipped, features_of
 from sqlobod.profiling.sample import Sample, draw_sample

@@ -19,7 +19,7 @@ class Edge(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """Even steps over a number or, well beyond `unit` on either side of zero, over its logarithm."""
+    """Even steps over a number or, well beyond `unit` from zero, over its logarithm."""
 
     step: float
     unit: float | None = None

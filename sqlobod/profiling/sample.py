@@ -17,7 +17,7 @@ from sqlobod.sources import Source
 PRIME = 2**31 - 1
 # Rows without a key are drawn by their values, so that their order does not matter. That takes a
 # GROUP BY of whole rows, so a table of more samples than this is drawn by position.
-DRAWN_BY_VALUE = 5
+DRAWN_BY_VALUE = 3
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Sample:
     source_rows: int
     show_sql: bool = False
     _variables: dict[Feature, Variable] = field(default_factory=dict)
+    _groups: dict[frozenset[Feature], int] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -46,11 +47,19 @@ class Sample:
         return self._variables[feature]
 
     def groups(self, features: Iterable[Feature]) -> int:
-        """How many tuples of these features' values it has."""
-        codes = np.zeros(1, np.int64)
-        for feature in features:
-            codes = codes * np.int64(1_000_003) + self[feature].codes
-        return 1 + int(np.count_nonzero(np.diff(np.sort(codes))))
+        """About how many tuples of these features' values the source has.
+
+        Those that the sample has once or twice tell how many it lacks (Chao, 1984).
+        """
+        if (key := frozenset(features)) not in self._groups:
+            codes = np.zeros(1, np.int64)
+            for feature in key:
+                codes = codes * np.int64(1_000_003) + self[feature].codes
+            (starts,) = np.nonzero(np.diff(np.sort(codes), prepend=-1, append=-1))
+            once, twice = (np.count_nonzero(np.diff(starts) == size) for size in (1, 2))
+            unseen = (1 - self.share) * once * (once - 1) / (2 * twice + 2)
+            self._groups[key] = min(self.source_rows, len(starts) - 1 + int(unseen))
+        return self._groups[key]
 
     def query(self, template: str, features: Sequence[Feature], **context: Any) -> pa.Table:
         """Run a template over the table `sample`, in DuckDB whatever engine the rows came from."""

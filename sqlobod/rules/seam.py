@@ -1,8 +1,8 @@
 """What a kind of rule is. All the steps know rules through these classes alone.
 
 A rule is plain data. Its SQL is in its template, whose macros lie over those of its base class, as
-a dialect's lie over standard.sql. No connection is needed to make it, so a job, a view and an export
-run the same text.
+a dialect's lie over standard.sql. No connection is needed to make it, so a job, a view and an
+export run the same text.
 """
 
 from abc import ABC, abstractmethod
@@ -197,6 +197,8 @@ class Counted(Rule):
     """A rule that counts up to three features, and judges their groups: see rules/counted.sql."""
 
     template = "rules/counted"
+    # Whether a context with one value needs no judging, so that its macro `plain` will do.
+    has_plain_contexts: ClassVar[bool] = False
 
     @property
     def context(self) -> tuple[Feature, ...]:

@@ -1,6 +1,9 @@
 """The columns of a model's tables of groups."""
 
+from collections.abc import Sequence
+
 from sqlobod.database import Kind
+from sqlobod.profiling import Feature
 
 SLOTS = ("first", "second", "value")  # a context of up to two values, and the target's
 KEYS = {
@@ -47,3 +50,13 @@ READABLE = (
     | {"score": Kind.FLOAT, "verdict": Kind.TEXT}
 )
 VERDICTS = {"outliers": ["outlier"], "inliers": ["inlier", "local_cluster"]}
+
+
+def slot_parts(context: Sequence[Feature], target: Feature | None = None) -> dict[str, Kind]:
+    """The columns of the groups that hold these features' parts, in their order."""
+    slots = [*zip(SLOTS, context, strict=False), *([("value", target)] if target else [])]
+    return {
+        f"{slot}_{'text' if kind == Kind.TEXT else 'number'}": kind
+        for slot, feature in slots
+        for kind in feature.parts.values()
+    }

@@ -19,7 +19,7 @@
 {% endset %}
 
 {% macro describe(rules, counts) %}
-WITH {{ groups.fitted("fitted", rules, {"padding": "float", "width": "integer", "source_rows": "integer"}) }},
+WITH {{ groups.fitted("fitted", rules, {"padding": "float", "width": "integer", "source_rows": "integer", "first_open": "integer", "second_open": "integer"}) }},
 
 running AS (
     SELECT
@@ -49,6 +49,8 @@ SELECT
     middles.*, value_n,
     CASE
         WHEN {{ groups.is_missing("first") }} OR width = 3 AND {{ groups.is_missing("second") }} THEN NULL
+        {# The outer bins have no end, so they set none. #}
+        WHEN first_number IN (0, first_open) AND first_open > 0 OR second_number IN (0, second_open) AND second_open > 0 THEN NULL
         {# Where most numbers are zero, they say nothing of the size of the others. #}
         WHEN numbers >= {{ fewest }} AND (low <> 0 OR high <> 0) THEN high - low + padding
     END AS spread,

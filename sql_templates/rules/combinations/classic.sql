@@ -2,6 +2,7 @@
    triple's. A big group with such shares is a local cluster. #}
 {% import "macros/groups.sql" as groups %}
 {% import "rules/combinations/contexts.sql" as contexts %}
+{% import "rules/combinations/combination.sql" as combination %}
 
 {% macro _total_without(slot) -%}
     SUM(n) OVER (PARTITION BY rule_id
@@ -50,3 +51,10 @@ FROM compared
 {% endmacro %}
 
 {% macro score(rule, at) %}COALESCE({{ at.own }}.score, 1){% endmacro %}
+
+{# Another context mends the row if other rows have its value. #}
+{% macro against(rule, feature, at) -%}
+    {%- set surprise = combination.surprise(rule, at) -%}
+    {%- if feature == rule.target %}{{ surprise }}
+    {%- else %}CASE WHEN {{ at.value }}.value_n > 2 * COALESCE({{ at.own }}.n, 0) THEN {{ surprise }} END{% endif %}
+{%- endmacro %}

@@ -8,6 +8,7 @@
                 CASE WHEN value_text IS NULL THEN 0 ELSE 1 END, value_number, value_text
 {% endset %}
 {% set over_commonest = "OVER (%s ROWS UNBOUNDED PRECEDING)" % commonest | trim %}
+{% set copies = sql.greatest(["plain", 1]) %} {# the groups that a line stands for #}
 {% macro in_context(counts) %}
 in_context AS (
     SELECT
@@ -25,9 +26,9 @@ in_context AS (
 homes AS (
     SELECT
         rule_id AS own_rule, value_text AS own_text, value_number AS own_number,
-        COUNT(*) AS value_groups,
-        {{ sql.whole("SUM(n)") }} AS value_n,
-        {{ sql.whole("SUM(CASE WHEN 4 * n > usual_n AND (value_text IS NOT NULL OR value_number IS NOT NULL) THEN n ELSE 0 END)") }} AS home_n
+        {{ sql.whole("SUM(%s)" % copies) }} AS value_groups,
+        {{ sql.whole("SUM(n * %s)" % copies) }} AS value_n,
+        {{ sql.whole("SUM(CASE WHEN 4 * n > usual_n AND (value_text IS NOT NULL OR value_number IS NOT NULL) THEN n * %s ELSE 0 END)" % copies) }} AS home_n
     FROM in_context
     GROUP BY rule_id, value_text, value_number
 ),

@@ -11,7 +11,7 @@ WITH {{ contexts.in_context(counts) }},
 classed AS (
     SELECT
         known.*,
-        {{ groups.ratio("value_n", "source_rows") }} AS share,
+        CASE WHEN value_text IS NULL OR value_number IS NULL THEN {{ groups.ratio("value_n", "source_rows") }} ELSE 0 END AS share,
         CASE
             WHEN {{ groups.is_missing("first") }} OR width = 3 AND {{ groups.is_missing("second") }} THEN NULL
             WHEN {{ groups.is_missing("value") }} THEN 'missing'
@@ -38,8 +38,8 @@ FROM classed
 
 {# The more rows agree on the usual value, the further a score is from the cut. Even then, it may be a
    true exception, and so ranks below what is wrong in itself. #}
-{% macro _score(odds) -%}
-    {{ groups.score("POWER(%s, usual_n / (usual_n + 2e0))" % sql.least([sql.double(odds), 25])) }}
+{% macro _score(odds, usual_n="usual_n") -%}
+    {{ groups.score("POWER(%s, %s / (%s + 2e0))" % (sql.least([sql.double(odds), 25]), usual_n, usual_n)) }}
 {%- endmacro %}
 
 {# More than a few rows, and yet under 2%: of their context, or of a value that has few contexts. #}
@@ -52,17 +52,12 @@ WITH {{ sql.literal_table("noise", {
     "fitted_id": "integer", "fitted_dissent": "text", "rate": "float", "chance": "float", "odds": "float", "max_share": "float", "always": "float",
 }, rules[0].noise_rows(rules)) }},
 
-new_groups AS (
-    SELECT fitted_id AS new_id, MIN(odds) AS new_odds, SUM(rate) AS noise_rate
-    FROM noise
-    WHERE fitted_dissent <> 'missing'
-    GROUP BY fitted_id
-),
+{{ groups.fitted("new_groups", rules, {"new_odds": "float", "noise_rate": "float"}) }},
 
 {# The rows by which a group, or all such dissent in its context, is more than scatter explains. #}
 compared AS (
     SELECT
-        described.*, fitted_id, odds AS scatter_odds, max_share, always,
+        described.*, odds AS scatter_odds, max_share, always,
         dissent_n - {{ _most_by_chance("rate * size * CASE dissent WHEN 'swapped' THEN others ELSE 1 END") }} AS context_excess,
         n - {{ _most_by_chance("rate * size * COALESCE(chance, share)") }} AS group_excess
     FROM {{ described }} AS described
@@ -73,7 +68,7 @@ weighed AS (
     SELECT
         compared.*,
         CASE
-            WHEN fitted_id IS NULL OR dissent <> 'missing' AND 2 * n > usual_n THEN 0
+            WHEN scatter_odds IS NULL OR dissent <> 'missing' AND 2 * n > usual_n THEN 0
             {# Where no value is clearly the usual one, only one that chance would make common stands out. #}
             WHEN dissent <> 'missing' AND 3 * usual_n <= filled AND 20 * n > filled * share THEN 0
             ELSE {{ sql.greatest([
@@ -104,7 +99,21 @@ SELECT
     score=_score("odds"),
 ) }}
 FROM cleared
-LEFT JOIN new_groups ON new_id = rule_id
+JOIN new_groups ON fitted_id = rule_id
+WHERE plain = 0
+{% endmacro %}
+
+{% macro plain(rule, counts) %}
+SELECT
+{{ groups.judged(
+    total="n", value_n="value_n", home_n="value_n", is_usual=1, is_cluster=0, score=0,
+    usual_text="value_text", usual_number="value_number", usual_n="n",
+    sureness="n / (n + %s)" % sql.literal(rule.noise_rate),
+    new_score="CASE WHEN n > 1 THEN %s ELSE 0 END" % _score(sql.literal(rule.new_odds), "n"),
+) }}
+FROM (
+{{ counts }}
+) AS plain_counts
 {% endmacro %}
 
 {% macro finding(rule, feature, at) -%}

@@ -122,7 +122,7 @@ class Link:
     @property
     def strength(self) -> float:
         gain = max(float(self.best.gain), 0.0)
-        # Two rows agree only if neither has a slip, so one row is right as often as the root of that.
+        # Two rows agree only if neither has a slip, so one is right as often as the root of that.
         is_spoilt = gain >= LEAST_SPOILT_GAIN and not self.measured and self.misspelt
         return round(gain**0.5 if is_spoilt else gain, 9)
 

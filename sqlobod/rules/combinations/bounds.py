@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from sqlobod.database import Workspace
+from sqlobod.profiling import Feature
 from sqlobod.rules.combinations.combination import Combination
 from sqlobod.rules.combinations.discovery import links_of
 from sqlobod.rules.combinations.grids import grid_for
@@ -81,6 +82,14 @@ class Bounds(Combination):
         counted = replace(self, rows=total, obeyed=total - int(far))
         return replace(counted, max_distance=2 ** (cut / BANDS), far_rate=far / max(total, 1))
 
+    @property
+    def first_open(self) -> int | None:
+        return _last_bin(self.context[:1])
+
+    @property
+    def second_open(self) -> int | None:
+        return _last_bin(self.context[1:])
+
     def claim(self) -> str:
         return f"{self.subject('set')} the range of {self.target.name}"
 
@@ -89,3 +98,8 @@ class Bounds(Combination):
             return f"; {finding.usual_n:,} {have} a number"
         ends = " to ".join(dict.fromkeys(map(str, finding.usual_range)))
         return f"; nearly all {have} {ends}"
+
+
+def _last_bin(slot: Sequence[Feature]) -> int | None:
+    """The number of the bin that has no upper end, if the slot's feature has bins."""
+    return next((len(feature.edges) for feature in slot if feature.edges), None)

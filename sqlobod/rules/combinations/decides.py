@@ -27,6 +27,7 @@ SPECIFIC, MOST_MISSING_OF_FEW = 0.8, 0.1
 @dataclass(frozen=True, kw_only=True)
 class Decides(Combination):
     template = "rules/combinations/decides"
+    has_plain_contexts = True
 
     misspelt: bool = False  # its stray values look like the usual ones
     noise: dict[Dissent, Noise] = field(default_factory=dict)
@@ -71,6 +72,19 @@ class Decides(Combination):
             rows=int(filled + fitted[Dissent.MISSING][1]),
             obeyed=int(usual if is_decisive else filled - wrong),
         )
+
+    @property
+    def new_odds(self) -> float:
+        """That a group which was never seen is wrong, whichever kind of value it has."""
+        return min((noise.odds for noise in self._of_values), default=0.0)
+
+    @property
+    def noise_rate(self) -> float:
+        return float(sum(noise.rate for noise in self._of_values))
+
+    @property
+    def _of_values(self) -> list[Noise]:
+        return [noise for kind, noise in self.noise.items() if kind != Dissent.MISSING]
 
     @staticmethod
     def noise_rows(rules: Sequence["Decides"]) -> list[tuple[Any, ...]]:

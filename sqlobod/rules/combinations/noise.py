@@ -66,6 +66,10 @@ class Noise(NamedTuple):
     always: float  # as in Limits
 
 
+def _sum(values: Floats, weights: Floats) -> float:
+    return float(values @ weights)
+
+
 def most_by_chance(mean: Floats) -> Floats:
     """The most errors that a place with this mean can have."""
     return 1 + 1.25 * mean + 3 * np.sqrt(mean)
@@ -101,13 +105,13 @@ class Histogram:
             max_share = MOST_MISSPELT
         odds = 0.0
         if scatter.rate <= limits.scattered:
-            real = rest @ (self.n >= max_share * sizes)
+            real = rest[self.n >= max_share * sizes].sum()
             odds = self._odds(scatter, own, sizes, real, misspelt, kind == Dissent.MISSING)
         if odds <= 1:  # what did not pass for scatter may yet be one error, made many times
             max_share = max(max_share, self._max_share(own, sizes, limits.repeated))
         is_wrong = (self.n < max_share * sizes) | (scatter.explains & (odds > 1))
         fitted = (round(scatter.rate, 12), chance, round(odds, 9), round(max_share, 12))
-        return Noise(*fitted, limits.always), self.n @ (own * is_wrong)
+        return Noise(*fitted, limits.always), _sum(self.n, own * is_wrong)
 
     def _odds(
         self,
@@ -118,13 +122,13 @@ class Histogram:
         misspelt: bool,
         is_missing: bool,
     ) -> float:
-        """That a scattered group is wrong, given the `real` groups that are too big to be scatter."""
-        rows = max(sizes @ self.contexts, 1)
+        """That a scattered group is wrong, given the `real` groups that are too big for scatter."""
+        rows = max(_sum(sizes, self.contexts), 1)
         prior = (scatter.rate + 1 / rows) / (scatter.rate + EVEN_RATE)
         sign = SECOND_SIGN if misspelt or is_missing else 1
         # Had all the scatter been real, each of its groups would have come with so many big ones.
-        room = self._room(scatter.largest, sizes / 2) / max(self.contexts @ (sizes > 1), 1)
-        if_all_real = own @ scatter.explains * (1 if is_missing else room)
+        room = self._room(scatter.largest, sizes / 2) / max(self.contexts[sizes > 1].sum(), 1)
+        if_all_real = own[scatter.explains].sum() * (1 if is_missing else room)
         # Each sign says what share of the scatter is real. The worst of them counts.
         real_share = max(
             (real + PRIOR_GROUPS * prior * sign) / (if_all_real + PRIOR_GROUPS),
@@ -132,7 +136,7 @@ class Histogram:
             scatter.crowded_share,
             prior / max((scatter.telling_contexts() - 2) / sign, 1),  # any two may look alike
         )
-        doubt = 1 if is_missing or self.n @ own <= STRICT * rows else DOUBT
+        doubt = 1 if is_missing or _sum(self.n, own) <= STRICT * rows else DOUBT
         return float(min(max(1 / real_share - 1, 0) / doubt, MOST_ODDS))
 
     def _max_share(self, own: Floats, sizes: Floats, largest: float) -> float:
@@ -145,18 +149,19 @@ class Histogram:
             return 0.0
         shares, best, most = self.n / np.maximum(sizes, 1), 0.0, 0.0
         of_all = (own.sum() - 1 + UNSEEN_GROUPS) / (self._room(1, sizes / 2) + 1)
-        for share in np.geomspace(min(shares[own > 0].min(), largest), largest, SHARES_TO_TRY):
+        smallest = min(float(shares[own > 0].min()), largest)
+        for share in np.geomspace(smallest, largest, SHARES_TO_TRY).tolist():
             above, below = shares > share, np.floor(share * sizes)
             top, least = min(NEARBY * share, 0.5), np.maximum(below, 1)
             variety = max(
-                (own @ above + UNSEEN_GROUPS) / (self._room(least, sizes / 2) + 1),
-                own @ (above & (shares <= top)) / (self._room(least, top * sizes) + 1),
+                (own[above].sum() + UNSEEN_GROUPS) / (self._room(least, sizes / 2) + 1),
+                own[above & (shares <= top)].sum() / (self._room(least, top * sizes) + 1),
                 of_all,
             )
-            gain = self.n @ (own * ~above) - DOUBT * variety * below @ self.contexts
-            if (
-                gain > most and self.n @ (own * ~above) <= MOST_REPEATED * sizes @ self.contexts
-            ):  # the margin makes the groups below it sure, short of the next one
+            found = _sum(self.n, own * ~above)
+            gain = found - DOUBT * variety * _sum(below, self.contexts)
+            if gain > most and found <= MOST_REPEATED * _sum(sizes, self.contexts):
+                # A margin makes the groups below it sure, short of the next one.
                 next_up = shares[above & (own > 0)].min(initial=np.inf)
                 best, most = float(min(np.sqrt(share * next_up), NEARBY * share, largest)), gain
         return best
@@ -178,30 +183,30 @@ class _Scatter:
         chances = lines.share if chance is None else chance
         # A context is shared among its groups, so that it counts once.
         parts = own * lines.n / np.maximum(lines.dissent_n, 1)
-        self.rate = float(lines.n @ own / max(exposed @ lines.contexts, 1))
+        self.rate = _sum(lines.n, own) / max(_sum(exposed, lines.contexts), 1)
         for _ in range(ROUNDS):
             crowded = lines.dissent_n > most_by_chance(self.rate * exposed)
             self.explains = ~crowded & (lines.n <= most_by_chance(self.rate * sizes * chances))
             self._calm, self._dissenting = lines.contexts - parts * crowded, parts * ~crowded
-            self.rate = float(lines.n @ (own * self.explains) / max(exposed @ self._calm, 1))
+            self.rate = _sum(lines.n, own * self.explains) / max(_sum(exposed, self._calm), 1)
         self._means = self.rate * exposed
-        self.crowded_share = float(exposed @ (parts * crowded) / max(exposed @ lines.contexts, 1))
+        self.crowded_share = _sum(exposed, parts * crowded) / max(_sum(exposed, lines.contexts), 1)
         dissenters = own * self.explains
         usual_chance = (dissenters * chances).sum() / max(dissenters.sum(), 1)
         self.largest = np.floor(most_by_chance(self.rate * sizes * usual_chance))  # of one group
 
     def unevenness(self) -> float:
-        """The squared coefficient of variation of the contexts' rates, less what chance could give."""
+        """The squared coefficient of variation of the contexts' rates, less what chance gives."""
         found, means = self._lines.dissent_n, self._means
-        if (expected := means**2 @ self._calm) <= 0:
+        if (expected := _sum(means**2, self._calm)) <= 0:
             return 0.0
         excess = (found * (found - 1) - 2 * found * means) @ self._dissenting + expected
-        return float((excess - 2 * np.sqrt(2 * expected)) / max(expected, means @ self._calm))
+        return float((excess - 2 * np.sqrt(2 * expected)) / max(expected, _sum(means, self._calm)))
 
     def telling_contexts(self) -> float:
         """How many contexts show that it falls on all alike. One that dwarfs the rest is alone."""
-        spread = self._means**2 @ self._calm
-        return max(float((self._means @ self._calm) ** 2 / spread), 1.0) if spread > 0 else 1.0
+        spread = _sum(self._means**2, self._calm)
+        return max(_sum(self._means, self._calm) ** 2 / spread, 1.0) if spread > 0 else 1.0
 
 
 def histograms(lines: pa.Table) -> dict[int, Histogram]:

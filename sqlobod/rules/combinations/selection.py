@@ -16,6 +16,7 @@ MOST_PER_TARGET = {1: 3, 2: 1}
 FEWEST_COVERED = {1: 0.25, 2: 0.6}
 
 CLEAR_GAIN = 0.02  # a triple must beat its pairs by this much, and halve what they leave
+MOST_AMOUNTS = 1000  # that a list of prices or rates has
 COMMON = 10  # rows of one amount
 TIGHT = 0.8  # strength. The small contexts of a looser triple are often two clusters
 AS_MUCH = 0.002  # less than one bin that straddles two values would lose
@@ -87,7 +88,8 @@ class Selector:
         if others or link.measured or not code.is_code:
             return False
         bins = next(v for v in self.variables if v.name == code.name and v.feature.binned)
-        return self.link([bins], link.target).exactness.gain + AS_MUCH >= link.exactness.gain
+        coarse = self.link([bins], link.target).exactness
+        return coarse.gain * coarse.coverage + AS_MUCH >= link.power
 
     def _beats_its_pairs(self, triple: Link) -> bool:
         if self.classic:
@@ -212,13 +214,12 @@ def _has_bins(link: Link) -> bool:
 
 def _rests_on_amounts(link: Link) -> bool:
     """Two amounts can be equal by chance, which two codes cannot. One that is common is a code."""
-    return any(
-        v.is_code and np.nansum(v.numbers % 1) > 0 and not _is_common(v) for v in link.context
-    )
+    amounts = (v for v in link.context if v.is_code and np.nansum(v.numbers % 1) > 0)
+    return any(v.distinct_numbers > MOST_AMOUNTS or not _is_common(v) for v in amounts)
 
 
 def _is_common(variable: Variable) -> bool:
-    """Whether most rows share their value with many others. Zero is no amount, and does not count."""
+    """Whether most rows share their value with many others. Zero does not count."""
     counts = variable.counts[variable.numbers != 0]
     return bool(2 * counts @ (counts >= COMMON) >= counts.sum())
 

@@ -1,0 +1,5 @@
+SELECT * FROM {{ groups }}
+{% for query in queries %}
+UNION ALL
+{{ query }}
+{% endfor %}
