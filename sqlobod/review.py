@@ -81,6 +81,7 @@ def explain(
     """
     if name:
         return _model(name, db, store, options).explain(source, row, **options)
+    db, _ = places(db, None, options.get("config"))
     settings = Settings().updated(**with_config(options, SCAN_OPTIONS, about=[source]))
     with (
         session(db, settings) as database,

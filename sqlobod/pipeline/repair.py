@@ -7,7 +7,6 @@ from sqlobod.database import Column
 from sqlobod.pipeline.blame import Violations
 from sqlobod.pipeline.label import SOURCE_ROW
 from sqlobod.profiling.intervals import number_text
-from sqlobod.rules.finding import Seen
 from sqlobod.sources.rewriting.edit import Edit, typed
 from sqlobod.storage.definition import Definition
 
@@ -21,7 +20,7 @@ class Change:
     key: tuple[Any, ...]
     edit: Edit
     finding_id: str
-    cause: tuple[Seen, ...]  # the values for which it is made
+    cause: tuple[str, ...]  # the columns for whose values it is made
 
 
 def changes(violations: Violations, model: Definition, decided_only: bool) -> list[Change]:
@@ -31,19 +30,24 @@ def changes(violations: Violations, model: Definition, decided_only: bool) -> li
         "pipeline/changes",
         violations=violations,
         source_row=SOURCE_ROW if SOURCE_ROW in database.column_names(violations.rows) else None,
+        condemned=condemned(model),
         least_score=None if decided_only else LEAST_SCORE,
     )
     found = []
     for line in database.arrow(query).to_pylist():
-        features = (feature.exact for feature in rules[line["rule_id"]].cause)
-        labels = zip(features, line["cause"], strict=True)
-        cause = tuple(Seen(feature, each["label"], each["is_text"]) for feature, each in labels)
+        cause = rules[line["rule_id"]].columns
         edit = _edit(model.features[line["place"]].column, line)
         key = tuple(line[name] for name in violations.keys)
         found.append(
             Change(line["flagged_row"], line["source_row"], key, edit, line["finding_id"], cause)
         )
     return [each for each in found if each.edit.new != (each.edit.old or "")]
+
+
+def condemned(model: Definition) -> set[int]:
+    """The rules whose findings, gathered into one, were decided wrong."""
+    wrong = (each for each in model.decisions if each.verdict == "wrong" and not each.expired)
+    return {rule.id for rule in map(model.gathering, wrong) if rule}
 
 
 def _edit(column: Column, line: dict[str, Any]) -> Edit:

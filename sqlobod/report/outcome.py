@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from sqlobod.pipeline.blame import Violations
 from sqlobod.pipeline.label import key_names
+from sqlobod.pipeline.repair import condemned
 from sqlobod.profiling import Feature
 from sqlobod.profiling.intervals import bin_labels, number_text
 from sqlobod.report.lookalikes import difference
@@ -39,7 +40,7 @@ class Outcome:
         self.origin, self.inputs = Origin.of(source), source.files
         self.rows_checked = violations.rows_checked
         self.rows_unscored = violations.ranked.rows_unscored if violations.ranked else 0
-        self._source_notices = source.notices
+        self._source_notices, self._condemned = source.notices, condemned(model)
         ((self.rows_flagged, self.findings_total),) = self.fetch("report/totals")
 
     @cached_property
@@ -152,7 +153,7 @@ class Outcome:
             rows=line["rows"],
             score=line["score"],
             new_data=self.violations.new_data,
-            decision="wrong" if line["is_decided"] else None,
+            decision="wrong" if line["is_decided"] or rule.id in self._condemned else None,
             n=line["n"] or 0,
             total=line["total"] or 0,
             usual=_seen(target, line["usual_text"], line["usual_number"]) or Seen(target, None),

@@ -76,8 +76,7 @@ class Scripts:
             by_row[change.flagged_row].append(change)
         rows, alike = self._rows(), defaultdict(list)
         for number, own in by_row.items():
-            names = {seen.feature.name for change in own for seen in change.cause}
-            names |= {change.edit.column.name for change in own}
+            names = {name for change in own for name in change.cause}
             key, values = rows[number]
             tested = tuple(seen for seen in values if not self.keys or seen.feature.name in names)
             alike[tested, tuple(change.edit for change in own)].append(key)

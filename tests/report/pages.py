@@ -73,6 +73,15 @@ def messy(rows=1500):
     return frame
 
 
+def phones():
+    """So many phones have a bad format that they are one finding. Each breaks a second rule too."""
+    shops = np.arange(1200) % 30
+    frame = pd.DataFrame({"shop": 100 + shops, "phone": [f"{205 + n}-9000" for n in shops]})
+    frame.loc[:14, "phone"] = frame["phone"][:15].str.replace("9000", "9x0x")
+    frame.loc[99, "shop"] = 987_654
+    return frame
+
+
 def data_of(page):
     return json.loads(re.search(r'id="data">(.*?)</script>', page, re.S)[1])
 

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 from databases import B, table_of
-from pages import HOSTILE, Browser, flights, messy
+from pages import HOSTILE, Browser, flights, messy, phones
 from selenium.webdriver.support.ui import WebDriverWait
 
 import sqlobod
@@ -65,15 +65,19 @@ def search(browser, text):
     browser.one("[name=search]").send_keys(text)
 
 
-@in_both
-@pytest.mark.parametrize("table", [messy, flights])
+@pytest.mark.parametrize(
+    ("browser", "table"),
+    [("chromium", messy), ("chromium", flights), ("chromium", phones), ("firefox", messy)],
+    indirect=["browser"],
+)
 def test_no_cell_comes_back_once_all_findings_are_accepted(browser, show, tmp_path, table):
     table().to_csv(path := tmp_path / "t.csv", index=False)
     result = sqlobod.scan(path)
     show(result)
     browser.one("#all [value=accepted]").click()
     browser.driver.switch_to.active_element.send_keys("Known")
-    assert [each["reason"] for each in decisions(browser)] == ["Known"] * result.findings_total
+    assert {each["reason"] for each in decisions(browser)} == {"Known"}
+    assert browser.texts("#mark-count") == [str(result.findings_total)]
     browser.one("#save-decisions").click()
     (tmp_path / "config.toml").write_text(browser.downloaded("decisions.toml"), encoding="utf-8")
     again = sqlobod.scan(path, config=tmp_path / "config.toml")

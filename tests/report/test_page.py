@@ -61,10 +61,10 @@ def test_plot_takes_a_combination_or_the_map(result):
 
 
 def test_bins_are_drawn_in_order():
-    x = np.arange(20_000) / 70
+    x = np.arange(2000) / 7
     frame = pd.DataFrame({"x": x, "y": -x})
-    frame.loc[5, "y"] = -250
-    scanned = sqlobod.scan(frame, method="classic", combinations=[("x", "y")], bins=20)
+    given = dict.fromkeys(["combinations", "local_cluster_exceptions"], (("x", "y"),))
+    scanned = sqlobod.scan(frame, method="classic", bins=20, **given)
     layout = scanned.plot(["x", "y"]).layout
     for axis in (layout.xaxis, layout.yaxis):
         starts = [float(label[1:].split(",")[0]) for label in axis.ticktext]

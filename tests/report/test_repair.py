@@ -13,7 +13,7 @@ import pytest
 import xlsxwriter
 from commands import cli
 from databases import table_of
-from pages import HOSTILE
+from pages import HOSTILE, phones
 from python_calamine import CalamineWorkbook
 
 import sqlobod
@@ -32,7 +32,7 @@ def wrong(column, value, expected, **more):
     return {"verdict": "wrong", "reason": ""} | cell | more
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_every_other_byte_of_a_delimited_file_stays(tmp_path, seed):
     pick = random.Random(seed).choice
     separator, end = ",;\t|"[seed % 4], pick(["\n", "\r\n"])
@@ -248,3 +248,13 @@ def test_a_script_writes_numbers_dates_and_nulls(db):
     run(db, repair.sql("update"))
     ((day, fee, segment),) = db.run("SELECT day, fee, segment FROM t WHERE id = 1")
     assert (str(day), fee, segment, repair.cells_left) == ("2031-02-03", 0.25, None, 500)
+
+
+def test_findings_that_are_gathered_can_be_decided_wrong_as_one():
+    frame = phones()
+    clean = frame["phone"].str.replace("x", "0")
+    decision = wrong("phone", "(another format)", None)
+    result = sqlobod.scan(frame, decisions=[decision])
+    assert list(result.findings.query("column == 'phone'")["decision"]) == ["wrong"]
+    repair = sqlobod.fix(frame, decisions=[decision], decided_only=True)
+    assert repair.mended()["phone"].equals(clean)

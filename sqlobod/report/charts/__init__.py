@@ -40,7 +40,7 @@ def plot(outcome: Outcome, columns: Sequence[str] | None, mask: Mask) -> "Figure
     if chart := next(filter(None, (painter.chosen(columns) for painter in able)), None):
         return _figure(chart)
     if columns is None or not able:
-        raise SqlobodError("No columns go together, so there is nothing to plot.")
+        raise SqlobodError("No rule that was checked has a picture, so there is nothing to plot.")
     titles = (", ".join(outcome.model.in_order(rule)) for each in able for rule in each.rules)
     given = columns if isinstance(columns, str) else ", ".join(columns)
     raise unknown("picture of", given, (title for title in titles if title != given))

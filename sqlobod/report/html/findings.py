@@ -1,6 +1,7 @@
 """Findings and their cells as the page lists them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from sqlobod.profiling.intervals import rounded
 from sqlobod.report.html.examples import Examples
@@ -8,10 +9,11 @@ from sqlobod.report.html.packing import CELLS_BUDGET, as_json, packed
 from sqlobod.report.masking import Mask
 from sqlobod.report.outcome import Outcome, Told
 from sqlobod.report.tables import Record, shown
-from sqlobod.rules.finding import Seen
+from sqlobod.rules.finding import Finding, Seen
 
 MOST_FINDINGS = 2000
 MOST_CELLS = 200_000  # more would not fit in their budget, however well they pack
+MOST_GATHERED = 200  # decisions from one mark; a config file with more is no longer read by people
 HIDDEN = "hidden"
 
 
@@ -32,7 +34,7 @@ def listed_findings(
             "rule": mask.claim(rule),
             "explanation": mask.explain(rule, finding),
             "column": finding.blamed.name,
-            "value": _shown(labels.get(finding.blamed.name)),
+            "value": None if finding.is_gathered else _shown(labels.get(finding.blamed.name)),
             "expected": _shown(safe.expected),
             "rows": finding.rows,
             "score": round(finding.score, 4),
@@ -40,6 +42,7 @@ def listed_findings(
             # What a decision on it names.
             "columns": columns,
             "values": [labels[name].label for name in columns],
+            "gathers": None if masked else _gathered(outcome, finding, columns),
             "settles": blamed[finding.id] if blamed[finding.id] in columns else None,
             "masked": masked,
             "select": origin.select(finding.cause, outcome.model.settings.null)
@@ -48,6 +51,16 @@ def listed_findings(
             "rows_alike": finding.n if is_one_group else finding.rows,
             "examples": examples.of(rule, finding),
         }
+
+
+def _gathered(outcome: Outcome, finding: Finding, columns: list[str]) -> list[Any] | None:
+    """A decision on each of its values settles those cells, whichever rule finds them. One on the
+    finding itself only switches its own rule off, so that is for when they are too many."""
+    if not finding.is_gathered or finding.n > MOST_GATHERED:
+        return None
+    features = {seen.feature.name: seen.feature for seen in finding.cause}
+    context = {"id": finding.id, "features": [features[name] for name in columns]}
+    return outcome.fetch("report/gathered_values", **context)
 
 
 def _shown(seen: Seen | None) -> str | None:

@@ -49,7 +49,7 @@ function disclose(button, hasContent, part, onOpen) {
   };
 }
 
-function showExamples(table, { column, examples: { columns, rows, normal } }) {
+function showExamples(table, { column, expected, examples: { columns, rows, normal } }) {
   const line = (tag, lead, texts, className = "") => {
     const row = element("tr", { className });
     const classOf = (place) => (columns[place] === column ? "blamed" : "");
@@ -58,7 +58,7 @@ function showExamples(table, { column, examples: { columns, rows, normal } }) {
     return row;
   };
   table.append(line("th", "", columns.map(columnTitle)), ...rows.map((row) => line("td", "Flagged", row)));
-  if (normal) table.append(line("td", "Normal", normal, "normal"));
+  if (normal) table.append(line("td", "Normal", normal, expected === null ? "normal" : "normal likely"));
 }
 
 function offerMarks(view, finding) {
@@ -89,7 +89,7 @@ function offerMarks(view, finding) {
   }
   $("[name=expires]", view).min = today();
   $("[name=expected]", view).placeholder = finding.expected ?? "";
-  $(".right", view).hidden = !finding.settles;
+  $(".right", view).hidden = !finding.settles || finding.value === null;
   $(".verdicts", view).hidden = !finding.columns.length;
   view.refresh();
 }

@@ -89,14 +89,15 @@ function tellUnlisted(search, found) {
 
 function groupView(members, first) {
   const { column, kind, fit } = members[0];
-  const mendable = members.filter((each) => each.expected !== null);
-  const fixes = [...grouped(mendable, (each) => `${each.value} → ${each.expected}`)];
-  const [fix, fixed] = fixes.sort(([, a], [, b]) => rowsOf(b) - rowsOf(a))[0] ?? [];
-  const known = mendable.length ? `, ${mendable.length < members.length ? mendable.length : "all"} with a likely value` : "";
+  const mendable = members.flatMap((each) => each.cells).filter((cell) => cell.expected !== null);
+  const fixes = [...grouped(mendable, (cell) => `${cell.value ?? "(missing)"} → ${cell.expected}`)];
+  const [fix, fixed] = fixes.sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  const hasChoice = fixes.length > 1 && fixed.length > 1 && !members[0].masked;
+  const known = mendable.length ? `; ${plural(mendable.length, "cell")} with a likely value` : "";
   const view = filled("#group", {
     h3: `${column}: ${kindOf(kind)[0]}${fit < 2 ? " (partial matches)" : ""}`,
-    ".size": `${plural(rowsOf(members), "row")} in ${plural(members.length, "finding")}${members.length > 1 ? known : ""}`,
-    ".fix": fixes.length > 1 ? `Largest fix: ${fix}, in ${plural(rowsOf(fixed), "row")}` : "",
+    ".size": `${plural(rowsOf(members), "row")} in ${plural(members.length, "finding")}${rowsOf(members) > 1 ? known : ""}`,
+    ".fix": hasChoice ? `Largest fix: ${fix}, in ${plural(fixed.length, "row")}` : "",
   });
   if (members.length > 1) $(".heading", view).append(togetherView(members));
   paged($(".members", view), members, findingView, first, "finding");

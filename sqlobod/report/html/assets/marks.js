@@ -34,13 +34,13 @@ function toml(value) {
   return JSON.stringify(value.toWellFormed?.() ?? value).replaceAll("\x7f", "\\u007f");
 }
 
-function decision(finding) {
+function decision(finding, values) {
   const { verdict, reason, expires, expected } = markOf(finding);
   const lines = [
     `[[${report.heading}]]`,
     `verdict = ${toml(verdict)}`,
     `columns = ${toml(finding.columns)}`,
-    `values = ${toml(finding.values)}`,
+    `values = ${toml(values)}`,
     ...(finding.settles ? [`column = ${toml(finding.settles)}`] : []),
     ...(expected && verdict === "wrong" ? [`expected = ${toml(expected)}`] : []),
     `reason = ${toml(reason?.trim() || "No reason was given.")}`,
@@ -54,7 +54,8 @@ function decision(finding) {
 
 function showMarks() {
   const marked = findings.filter((finding) => markOf(finding).verdict);
-  $("#decisions-text").value = $("#decisions-printed").textContent = marked.map(decision).join("\n");
+  const each = (finding) => (finding.gathers ?? [finding.values]).map((values) => decision(finding, values));
+  $("#decisions-text").value = $("#decisions-printed").textContent = marked.flatMap(each).join("\n");
   $("#mark-count").textContent = marked.length || "";
   $("#copy-decisions").disabled = $("#save-decisions").disabled = !marked.length;
   for (const view of $$(".finding, .together")) view.refresh();
