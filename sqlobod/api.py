@@ -15,13 +15,16 @@ from sqlobod.model import Model
 from sqlobod.pipeline.blame import fitted_violations
 from sqlobod.pipeline.count import extents
 from sqlobod.pipeline.decide import decision_notices
+from sqlobod.pipeline.job import Job
 from sqlobod.pipeline.learn import learn, propose, start
-from sqlobod.pipeline.limits import usual_rate
+from sqlobod.pipeline.limits import flagged_share, limit_notices, with_limits
+from sqlobod.pipeline.loads import dates_to_sample, leave_out_failures, with_loads
 from sqlobod.pipeline.rank import refuse_ranking
 from sqlobod.pipeline.readable import model_tables, ranked_tables
-from sqlobod.pipeline.refit import kept_rules, lasting_name, refit_settings
+from sqlobod.pipeline.refit import changes, judge_of_loads, kept_rules, lasting_name, refit_settings
 from sqlobod.pipeline.views import renewed_views, views_of
 from sqlobod.progress import notice
+from sqlobod.report.check import CheckResult
 from sqlobod.report.discovered import Discovered
 from sqlobod.report.outcome import Outcome
 from sqlobod.report.result import Result
@@ -89,18 +92,27 @@ def fit(
         earlier, viewed = store.earlier(), store.view_source()
         settings = refit_settings(earlier, options)
         with open_source(source, database, settings) as (rows, workspace):
+            judge = judge_of_loads(earlier, rows, settings)
+            left_out = leave_out_failures(Job(store, judge, rows, workspace)) if judge else []
             learning = start(rows, workspace, settings, kept_rules(earlier, rows, settings))
             if earlier and learning.earlier:
                 learning.earlier_bins = earlier.binned
+            learning.named += dates_to_sample(learning)
             learnt = learn(learning)
-            violations = fitted_violations(learnt, rows, workspace)
             model = replace(
                 learnt.model,
                 extents=extents(learnt.model, rows),
-                usual_rate=usual_rate(violations),
                 source=lasting_name(rows),
                 source_name=rows.name,
             )
+            model = with_loads(model, learning, left_out)
+            if learnt.ranked:
+                violations = fitted_violations(learnt, rows, workspace)
+                model = replace(model, usual_rate=flagged_share(violations))
+            else:
+                model = with_limits(model, learning.sample, learnt.groups, workspace)
+            rows.notices += limit_notices(model)
+            rows.notices += changes(earlier, model) if earlier else []
             if viewed and earlier and viewed == earlier.source:  # they follow the fitted source
                 viewed = model.source or viewed
             views = None
@@ -171,11 +183,12 @@ def decide(
         model = load(name, db, store=store) if name else None
         given = Settings().updated(method=options.get("method") or filed.get("method"))
         refuse_ranking(model.definition.settings if model else given, "decide on")
-        cell = _look_up(finding, model, db, source, options | {"config": path if filed else None})
+        cells = _look_up(finding, model, db, source, options | {"config": path if filed else None})
         entry = {"verdict": verdict, "reason": reason, "expires": expires, "expected": expected}
-        decision = Decision.of(entry | cell)
-        kept = record_decision(path, decision, model.definition.decisions if model else (), table)
-        notice(f"Recorded in {path}: {decision} is {verdict}.")
+        decisions = [Decision.of(entry | cell) for cell in cells]
+        kept = record_decision(path, decisions, model.definition.decisions if model else (), table)
+        more = f", with {len(decisions) - 1:,} more" if decisions[1:] else ""
+        notice(f"Recorded in {path}: {decisions[0]} is {verdict}{more}.")
         if model:
             model.rejudge(decisions=kept)
 
@@ -211,12 +224,15 @@ def _holder(
 
 def _look_up(
     finding: str, model: Model | None, db: object, source: object, options: dict[str, Any]
-) -> dict[str, Any]:
-    """The columns, values and blamed column of the finding with this id."""
+) -> list[dict[str, Any]]:
+    """The columns, values and blamed column of each decision on the finding with this id."""
     if model:
         with model._store() as store:
             if cell := history.look_up(store, finding):
-                return cell
+                return [cell]
+            # A change in a load is looked for again, in the load where it was last seen.
+            if source is None and options.get("where") is None:
+                options = options | {"where": history.last_filter(store, finding)}
     if source is None and not (source := model and model.definition.source):
         raise SqlobodError(f"To look finding {finding!r} up, give the source that it was found in.")
     known: dict[str, dict[str, Any]] = {}
@@ -226,9 +242,11 @@ def _look_up(
         result = (
             model.check(source, history=False, **options) if model else scan(source, db, **options)
         )
+        if isinstance(result, CheckResult) and (cells := result.outcome.decided_by(finding)):
+            return cells
         known |= result.outcome.cells()
         if finding in known:
-            return known[finding]
+            return [known[finding]]
         if not result.outcome.model.decisions:
             break
     raise unknown(f"finding in {result.source_name} with the id", finding, known)

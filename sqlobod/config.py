@@ -88,9 +88,9 @@ def write_options(path: str, options: Mapping[str, Any]) -> None:
 
 
 def record_decision(
-    path: str, decision: Decision, stored: Sequence[Decision], table: str | None = None
+    path: str, decisions: Sequence[Decision], stored: Sequence[Decision], table: str | None = None
 ) -> list[Decision]:
-    """Put a decision in the file. Returns the file's, and those `stored` in a model that it lacks.
+    """Put decisions in the file. Returns the file's, and those `stored` in a model that it lacks.
 
     The path may be mistyped, so no decision goes for being absent from it. Call it while `editing`.
     """
@@ -99,7 +99,8 @@ def record_decision(
         notice(f"There was no config file {path!r}. It starts with the model's decisions.")
         for each in stored:
             _put(document, each)
-    _put(document["tables"][table] if table else document, decision)
+    for decision in decisions:
+        _put(document["tables"][table] if table else document, decision)
     _save(path, document)
     file = ConfigFile.read(path)
     filed = file.checked(file.sections.get(table or ""))["decisions"]

@@ -11,12 +11,14 @@ from sqlobod.config import with_config
 from sqlobod.database import Workspace, session
 from sqlobod.decision import folded
 from sqlobod.pipeline.blame import blame
+from sqlobod.pipeline.check import check, newest_load
 from sqlobod.pipeline.decide import decision_notices, status
 from sqlobod.pipeline.explain import examine, key_parts
 from sqlobod.pipeline.find import among_new_rows
 from sqlobod.pipeline.job import Job, open_job, stored_groups
 from sqlobod.pipeline.judge import judge
 from sqlobod.pipeline.label import rebound
+from sqlobod.pipeline.limits import rejudged_limits
 from sqlobod.pipeline.rank import refuse_ranking
 from sqlobod.pipeline.readable import model_tables, readable
 from sqlobod.pipeline.upgrade import upgrade, upgrade_for_scripts
@@ -26,7 +28,9 @@ from sqlobod.profiling.intervals import bin_bounds, bin_labels
 from sqlobod.progress import notice
 from sqlobod.report import tables
 from sqlobod.report.check import CheckResult
+from sqlobod.report.check_outcome import CheckOutcome
 from sqlobod.report.explanation import Explanation
+from sqlobod.report.figures import figure_records
 from sqlobod.report.outcome import Outcome
 from sqlobod.rules.finding import plural
 from sqlobod.settings import (
@@ -37,9 +41,10 @@ from sqlobod.settings import (
     VERDICT_OPTIONS,
 )
 from sqlobod.sources import Source
+from sqlobod.storage import history
 from sqlobod.storage.apart import refuse_views
 from sqlobod.storage.definition import Definition
-from sqlobod.storage.store import RECORDED, Store
+from sqlobod.storage.store import HISTORY, RECORDED, Store
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,6 +110,16 @@ class Model:
         columns = ("verdict", "columns", "values", "reason", "expires", "rows", "status", "column")
         return tables.frame(records, columns)
 
+    @property
+    def history(self) -> "pd.DataFrame":
+        """The latest checks that were recorded in NAME_history, the newest first."""
+        return tables.frame(self.checks(), list(HISTORY))
+
+    def checks(self, most: int = 1000) -> list[dict[str, Any]]:
+        """The same as dictionaries."""
+        with self._store() as store:
+            return history.checks(store, most)
+
     def with_bins(self, source: object, **options: Any) -> "pd.DataFrame":
         """The source, with a column `<column>_bins` added for each binned one."""
         with self._job(source, options) as job:
@@ -120,13 +135,23 @@ class Model:
             return job.rows.database.frame(query)
 
     def check(self, source: object, **options: Any) -> CheckResult:
-        """Find the rows of `source` that break this model. Nothing is counted again."""
+        """Find the rows of `source` that break this model, and give a verdict on the load.
+
+        With a load column and no `where`, it reads the newest load.
+        """
         with self._job(source, options, CHECK_OPTIONS) as job:
             model, rows = job.model, job.rows
             rows.notices += decision_notices(model, new_data=True)
-            suspects = among_new_rows(job.labeller, rows, job.workspace)
-            violations = blame(suspects, job.groups, rows, job.workspace)
-            result = CheckResult(Outcome(model, rows, violations))
+            is_newest = bool(model.loads and model.loads.is_given and not rows.where)
+            if is_newest:
+                rows.where = newest_load(model, rows)
+            checked = check(job.labeller, rows, job.workspace, is_newest)
+            suspects = checked.suspects
+            violations = blame(suspects, job.groups_of(suspects), rows, job.workspace)
+            outcome = CheckOutcome(model, rows, violations, checked.figures, job.new_columns)
+            failing = figure_records(model, outcome.failing)
+            outcome.earlier = history.earlier_figures(job.store, failing)
+            result = CheckResult(outcome, checked.rows_allowed, is_newest)
         if model.settings.history:
             with self._store(writes=True) as store:
                 store.check_free(RECORDED)
@@ -136,12 +161,14 @@ class Model:
     def explain(self, source: object, row: object, **options: Any) -> Explanation:
         """What each rule says of the row of `source` that has this key."""
         with self._job(source, options) as job:
-            model, rows, workspace = job.model, job.rows, job.workspace
-            key = key_parts(rows, row)
-            found = examine(model, rows, workspace, job.groups, key, new_data=True)
-            suspects = among_new_rows(job.labeller, rows, workspace)
-            outcome = Outcome(model, rows, blame(suspects, job.groups, rows, workspace))
-        return Explanation(outcome, key, found)
+            key = key_parts(job.rows, row)
+            found = examine(job.model, job.rows, job.workspace, job.groups, key, new_data=True)
+            return Explanation(_by_row(job), key, found)
+
+    def by_row(self, source: object, **options: Any) -> Outcome:
+        """What `check` finds in the rows of all loads, with no verdict."""
+        with self._job(source, options, CHECK_OPTIONS) as job:
+            return _by_row(job)
 
     def create_view(self, source: str | None = None) -> str:
         """Make NAME_predictions, the SELECT of `predict` over a whole source, and give its name.
@@ -269,9 +296,18 @@ def binned_frame(features: list[Feature], rows: Source) -> "pd.DataFrame":
     )
 
 
+def _by_row(job: Job) -> Outcome:
+    model, rows, workspace = job.model, job.rows, job.workspace
+    rows.settle(workspace, [feature.column for feature in model.read])
+    suspects = among_new_rows(job.labeller, rows, workspace, {})
+    return Outcome(model, rows, blame(suspects, job.groups_of(suspects), rows, workspace))
+
+
 def _rejudged(
     model: Definition, workspace: Workspace, groups: str, options: dict[str, Any]
 ) -> tuple[Definition, str]:
     refuse_ranking(model.settings, "judge again")
     options = with_config(options, (*VERDICT_OPTIONS, *DECISION_OPTIONS))
-    return judge(replace(model, settings=model.settings.updated(**options)), groups, workspace)
+    changed = replace(model, settings=model.settings.updated(**options))
+    changed, judged = judge(changed, groups, workspace)
+    return rejudged_limits(model, changed, (groups, judged), workspace), judged

@@ -48,7 +48,7 @@ def fix(
         if not path.parent.is_dir():
             raise SqlobodError(f"There is no folder {str(path.parent)!r} to write to.")
     if name:
-        outcome = _model(name, db, store, options).check(source, history=False, **options).outcome
+        outcome = _model(name, db, store, options).by_row(source, **options)
     else:
         outcome = scan(source, db, **options).outcome
     refuse_ranking(outcome.model.settings, "mend by")

@@ -207,10 +207,11 @@ class Settings:
     )
 
     # A stored model
+    load_column: str | None = option(None, TEXT, "The column that tells one load from the next.")
     rediscover: bool = option(False, FLAG, "Choose combinations and bins anew, as in a first fit.")
     view: bool = option(False, FLAG, "Also make the views NAME_predictions and NAME_violations.")
     fail_above: str | None = option(
-        None, LIMIT, "Fail when more rows than this are flagged.  [default: from the usual rate]"
+        None, LIMIT, "Fail when more rows than this are flagged.  [default: by rule]"
     )
     history: bool = option(
         False, FLAG, "Record the check in NAME_history, and tell new findings from old ones."
@@ -244,4 +245,4 @@ class Settings:
 
 OPTIONS = tuple(each.name for each in fields(Settings))
 FIT_OPTIONS = tuple(name for name in OPTIONS if name not in CHECK_ONLY)
-SCAN_OPTIONS = tuple(name for name in FIT_OPTIONS if name not in FIT_ONLY)
+SCAN_OPTIONS = tuple(name for name in FIT_OPTIONS if name not in (*FIT_ONLY, "load_column"))

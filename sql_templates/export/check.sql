@@ -1,6 +1,6 @@
-{# A line for each flagged row. The load fails when there are more lines than `rows_allowed`. #}
+{# A line for each flagged row, and for each figure of the load that is unusual.
+   The load fails when there are more lines than `rows_allowed`. #}
 {% from "export/refusal.sql" import refusal %}
-{% from "pipeline/limit.sql" import rows_allowed %}
 {% set no_text = sql.text("NULL") %}
 WITH {% if groups_query %}{{ groups }} AS (
 {{ groups_query }}
@@ -27,10 +27,22 @@ told AS (
 ),
 {% endif %}
 
+{% for name, query in steps.items() %}
+{{ name }} AS (
+{{ query }}
+),
+
+{% endfor %}
 verdict AS (
-    SELECT rows_checked, CASE WHEN rows_checked = 0 THEN 0 ELSE {{ rows_allowed(model, "rows_checked") }} END AS rows_allowed
-    FROM (SELECT COUNT(score) AS rows_checked FROM labelled) AS counted
-)
+    SELECT rows_checked, rows_allowed
+    FROM (SELECT {{ sql.whole("COALESCE(SUM(%s), 0)" % ("judged" if model.ranking else "copies")) }} AS rows_checked FROM tallies) AS counted
+    CROSS JOIN (
+{% with verdicts = "verdicts", flagged = "(SELECT COALESCE(SUM(flagged), 0) FROM tallies)" %}{% include "pipeline/allowance.sql" %}{% endwith %}
+
+    ) AS allowance
+),
+
+{{ sql.literal_table("load_rules", {"load_rule": "integer", "load_column": "text", "load_claim": "text"}, changes) }}
 
 SELECT
 {% for field, name in keys.items() %}
@@ -46,9 +58,17 @@ CROSS JOIN verdict
 
 UNION ALL
 
-SELECT {{ "NULL, " * keys | length }}-1, 1, rows_checked, rows_allowed, {{ (no_text ~ ", ") * 3 if evidence }}'a load has rows'
-FROM verdict
-WHERE rows_checked = 0
+SELECT
+    {{ "NULL, " * keys | length }}-1, 1, rows_checked, rows_allowed,
+{% set found, usual = sql.text("part / NULLIF(whole, 0)"), sql.text("usual") %}
+{% if evidence %}
+    load_column, {{ sql.concat(sql.concat("figure", "': '"), found) }}, {{ sql.concat(sql.concat("figure", "': '"), usual) }},
+{% endif %}
+    COALESCE(load_claim, CASE figure WHEN 'rows' THEN 'a load has rows' ELSE 'the model can judge the load' END)
+FROM verdicts
+CROSS JOIN verdict
+LEFT JOIN load_rules ON load_rule = rule_id
+WHERE fails = 1 AND figure NOT IN ('broken', 'flagged')
 {% if model.counted %}
     -- Counts that were made for other rules or bins would give wrong labels in silence.
     OR (SELECT {{ refusal("MIN(layout) <> %d" % model.layout, "The cells are those of another model. Export it again.") }} FROM {{ groups }} AS judged_groups) <> 0

@@ -4,6 +4,14 @@
 {% call for_dbt() %}
 
 [% test sqlobod_{{ name }}(model, cells=none) %]
+{% endcall %}
+{% if newest %}
+    {{ "{% set this = model %}" }}
+    {{ "{% set model -%}" }}
+    (SELECT * FROM {{ "{{ this }}" }} WHERE {{ newest }}) AS newest_load
+    {{ "{%- endset %}" }}
+{% endif %}
+{% call for_dbt() %}
     [[ sqlobod_{{ name }}_check(model{{ ", 'SELECT * FROM ' ~ cells if cells else sqlobod_%s_fitted(none)" % name if model.counted }}) ]]
 [% endtest %]
 

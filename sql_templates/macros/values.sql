@@ -69,9 +69,10 @@
 {# The select list that reads each feature's exact value from the source. #}
 {% macro read(features) -%}
 {% for feature in features %}
-        {{ text(feature.column) }} AS {{ feature.text }}
+    {% set is_read = feature.column.type == "sampled" %}
+        {{ feature.text if is_read else text(feature.column) }} AS {{ feature.text }}
         {%- if feature.ordered %},
-        {{ number(feature.column) }} AS {{ feature.number }}
+        {{ feature.number if is_read else number(feature.column) }} AS {{ feature.number }}
         {%- endif %}{{ ",\n" if not loop.last }}
 {%- endfor %}
 {%- endmacro %}

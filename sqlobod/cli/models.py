@@ -11,6 +11,8 @@ from sqlobod.cli.report import Report, report_options
 from sqlobod.decision import VERDICTS
 from sqlobod.settings import CHECK_OPTIONS, EXPORT_OPTIONS, FIT_OPTIONS
 
+CHECKS_SHOWN = 10
+
 
 @click.command()
 @click.argument("source")
@@ -34,14 +36,14 @@ def fit(source: str, db: str, name: str, **options: Any) -> None:
 def check(source: str, db: str, name: str, **options: Any) -> int:
     """Check SOURCE against a stored model.
 
-    It exits with 0 if the flagged rows are within the limit, 1 if there are more, 2 if it could
-    not run, and 3 if there were no rows to check.
+    With a load column and no --where, it reads the newest load. It exits with 0 if the load
+    passes, 1 if it fails, 2 if it could not run, and 3 if there were no rows to check.
     """
     report = Report.take(options, source, db)
     with progress_bar():
         result = _load(name, db, options).check(source, **options)
     report.deliver(result, db)
-    return 0 if result.passed else 1 if result.rows_checked else 3
+    return 0 if result.passed else 1 if result.rows_checked + result.rows_unscored else 3
 
 
 @click.command()
@@ -94,14 +96,14 @@ def list_models(db: str, store: str | None) -> None:
 @model_db_option
 @name_option
 def show(db: str, store: str | None, name: str) -> None:
-    """Show a stored model: its rules, its usual rate and its decisions."""
+    """Show a stored model: its rules, its decisions and its recent checks."""
     from sqlobod.pipeline.decide import status
 
     model = sqlobod.load(name, home_of(db, store))
+    definition, checks = model.definition, model.checks(CHECKS_SHOWN)
     say(_described(model))
-    for decision in model.definition.decisions:
-        state = status(model.definition, decision)
-        say([f"{decision.verdict}: {decision} ({decision.reason}). It {state}."])
+    say(f"{d.verdict}: {d} ({d.reason}). It {status(definition, d)}." for d in definition.decisions)
+    say(["Recent checks, by their time in UTC:", *map(_check_line, checks)] if checks else [])
 
 
 @click.command()
@@ -112,6 +114,15 @@ def drop(db: str, store: str | None, name: str, views: bool) -> None:
     """Drop a stored model, with its views and its history."""
     dropped = sqlobod.drop(name, home_of(db, store), views)
     say([f"Dropped {', '.join(dropped) or 'nothing'}."])
+
+
+def _check_line(check: dict[str, Any]) -> str:
+    where = f" where {' '.join(check['filter'].split())}" if check["filter"] else ""
+    return (
+        f"  {str(check['checked_at'])[:16]}  {'passed' if check['passed'] else 'FAILED'}  "
+        f"{check['rows_flagged']:,} of {check['rows_checked']:,} rows flagged; "
+        f"new findings: {check['findings_new']:,}; {check['source']}{where}"
+    )
 
 
 def _places(db: str | None, store: str | None, options: dict[str, Any]) -> tuple[Any, Any]:

@@ -86,7 +86,6 @@ class Report:
 
     def deliver(self, result: "Result", db: str | None) -> None:
         from sqlobod.report.many import Results
-        from sqlobod.report.result import FINDING_COLUMNS
         from sqlobod.report.terminal import result_lines
 
         for path in self.paths:  # all of them, before any is written
@@ -101,7 +100,7 @@ class Report:
         if self.output_format == "json":
             click.echo(result.to_json())
         elif self.output_format == "csv":
-            print_csv(result.records(), FINDING_COLUMNS)
+            print_csv(result.records(), result.finding_columns)
         elif self.output_format == "table":
             say(result_lines(result.outcome, self.top))
         else:

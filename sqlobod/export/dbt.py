@@ -15,7 +15,7 @@ from sqlobod.storage.groups import COUNTS, VERDICTS
 _NAME = r"""\s*(?:'[\w.]+'|"[\w.]+")\s*"""
 # A variable of dbt's is a word in the SQL until all that looks like Jinja there has been escaped.
 _MARK = f"v{uuid4().hex[:8]}_"
-ROWS, COUNTED, CELLS = (f"{_MARK}{name}" for name in ("rows", "counts", "cells"))
+ROWS, COUNTED, CELLS, THIS = (f"{_MARK}{name}" for name in ("rows", "counts", "cells", "this"))
 
 
 def dbt_files(frozen: Frozen, given: str | None, to_read: bool = True) -> dict[str, str]:
@@ -57,7 +57,8 @@ def _files(frozen: Frozen, name: str, given: str | None, parents: dict[str, str]
     file = partial(frozen.file, name=name, baseline=baseline, upstream=upstream(frozen, given))
     groups, query = "sqlobod_cells", CELLS if model.counted else frozen.no_groups()
     context = frozen.with_values(groups) | {"groups_query": query}
-    queries = {"check": frozen.check(ROWS, None, groups, **context)}
+    queries = {"check": frozen.check(ROWS, None, groups, frozen.reads_newest, **context)}
+    newest = _for_dbt(frozen, frozen.newest(THIS)) if frozen.reads_newest else None
     tables = {}
     if model.counted:
         counting, judging = Steps(), Steps()
@@ -71,12 +72,13 @@ def _files(frozen: Frozen, name: str, given: str | None, parents: dict[str, str]
         tables |= {part: _for_dbt(frozen, readable[part]) for part in VERDICTS}
     *schema, stored = name_parts(frozen.name)
     return {
-        f"tests/{name}_check.sql": file("dbt_check", where=frozen.where),
+        f"tests/{name}_check.sql": file("dbt_check", where=frozen.where or newest),
         f"macros/sqlobod_{name}.sql": file(
             "dbt_macros",
             queries={part: _for_dbt(frozen, query, **parents) for part, query in queries.items()},
             schemas=schema[-1:],
             stored=f"{stored}_cells",
+            newest=newest,
         ),
         **{
             f"models/{name}/{name}_{part}.sql": file(

@@ -15,7 +15,9 @@ from sqlobod.pipeline.count import Scan, rolled_up
 from sqlobod.pipeline.evidence import cells_of, evidence
 from sqlobod.pipeline.judge import judged
 from sqlobod.pipeline.label import Labeller, carried_keys, key_names
+from sqlobod.pipeline.loads import without_loads
 from sqlobod.pipeline.observe import note
+from sqlobod.pipeline.verdict import Verdict
 from sqlobod.profiling import Feature
 from sqlobod.profiling.features import parts_of
 from sqlobod.rules.seam import Rule, Table
@@ -86,7 +88,12 @@ class Frozen:
 
     def count(self, steps: Steps, relation: str) -> str:
         """Count the training rows, in one pass. Gives the step that has the counts."""
-        scan, rows = Scan(self.model.counted), self._rows(relation, self.model.settings.where)
+        loads, where = self.model.loads, self.model.settings.where
+        if loads and loads.left_out:
+            macros = Verdict(self.model, self.dialect).macros
+            load_id = macros["source_id"](loads, _in_a_table(loads.feature, self._is_home).column)
+            where = without_loads(where, macros["among"](load_id, loads.left_out))
+        scan, rows = Scan(self.model.counted), self._rows(relation, where)
         table = steps.keep("scan", scan.query(self.model, self.dialect, rows, fingerprinted=False))
         return steps.keep("counts", rolled_up([replace(scan, table=table)], self.dialect))
 
@@ -94,15 +101,37 @@ class Frozen:
         """Judge counts by the frozen thresholds. Gives the step that has the judged groups."""
         return steps.keep("groups", judged(self.model, counts, self.dialect, steps.keep))
 
-    def check(self, relation: str, where: str | None, groups: str, **context: object) -> str:
+    @property
+    def reads_newest(self) -> bool:
+        return bool(self.model.loads and self.model.loads.is_given and not self.where)
+
+    def newest(self, relation: str) -> str:
+        """The condition that picks the newest load."""
+        loads, macros = self.model.loads, Verdict(self.model, self.dialect).macros
+        column = loads and _in_a_table(loads.feature, self._is_home).column
+        return f"{macros['mark'](loads, column)} = ({macros['newest'](loads, column, relation)})"
+
+    def check(
+        self, relation: str, where: str | None, groups: str, is_newest: bool, **context: object
+    ) -> str:
         """export/check.sql, over the table of judged `groups`."""
         model, dialect = self.model, self.dialect
         labeller = self._labeller(groups)
         keys, rows = labeller.keys, self._rows(relation, where)
+        verdict = Verdict(model, dialect, is_newest)
+        verdict.observe_load(labeller.tests.observer)
+        columns = verdict.columns and {
+            "column_counts": verdict.column_counts(rows),
+            "column_figures": verdict.column_figures("column_counts"),
+        }
+        steps = {"tallies": verdict.tallies(labeller.tests, "labelled"), **(columns or {})}
+        steps["verdicts"] = verdict.query("tallies", "column_figures" if columns else None)
         return dialect.render(
             "export/check",
             model=model,
             groups=groups,
+            steps=steps,
+            changes=[(r.id, r.target.name, note(r.claim())) for r in model.load_rules],
             tests=labeller.tests,
             labels=labeller.query(rows, carried_keys(keys, dialect), details=True),
             keys=dict(zip(keys, key_names(keys, OUTPUTS), strict=True)),

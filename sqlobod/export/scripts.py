@@ -14,7 +14,8 @@ def sql_files(frozen: Frozen, outdated: str | None = None) -> dict[str, str]:
     dialect, relation = frozen.dialect, frozen.relation()
     *schema, name = name_parts(frozen.name)
     tables = {suffix: dialect.quote(*schema, name + f"_{suffix}") for suffix in FITTED}
-    query = frozen.check(relation, frozen.where, outdated or tables["cells"])
+    where = frozen.newest(relation) if frozen.reads_newest else frozen.where
+    query = frozen.check(relation, where, outdated or tables["cells"], frozen.reads_newest)
     scripts = {"predict.sql": frozen.file("predict", query=query)}
     if frozen.model.counted and not outdated:
         steps = Steps()

@@ -1,6 +1,6 @@
 """The one pass that finds the rows which may break a rule."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
@@ -17,6 +17,7 @@ from sqlobod.profiling.features import parts_of
 from sqlobod.progress import step
 from sqlobod.rules import Condition, Rule
 from sqlobod.rules.ranking import Ranked
+from sqlobod.rules.seam import Observation
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import slot_parts
@@ -36,6 +37,7 @@ class Suspects:
     new_data: bool = False
     unjudged: dict[int, int] = field(default_factory=dict)  # rows, by rule id
     out_of_range: dict[str, int] = field(default_factory=dict)  # rows, by column
+    tallies: str | None = None  # of a check: pipeline/coverage.sql
     ranked: Ranked | None = None  # a ranking has found the rows itself, and `table` is in its store
 
 
@@ -70,24 +72,28 @@ def among_fitted_rows(learnt: Learnt, source: Source, workspace: Workspace) -> S
     return Suspects(table, schema, keys, tests, model.rows)
 
 
-def among_new_rows(labeller: Labeller, source: Source, workspace: Workspace) -> Suspects:
+def among_new_rows(
+    labeller: Labeller, source: Source, workspace: Workspace, tallied: Mapping[str, str]
+) -> Suspects:
+    """The same pass counts, by `load__id`, the labelled rows that meet each of `tallied`."""
     if labeller.model.ranking:
         ranked = rank(labeller.model, source, workspace)
         return _ranked(labeller.model, ranked, source, new_data=True)
     step("Finding the rows")
     model, tests, sql = labeller.model, labeller.tests, labeller.dialect.sql
-    source.settle(workspace, [feature.column for feature in model.read])
+    tests.observer.observations.setdefault("load__id", Observation(sql.double(0)))
     keys, carried, schema = carried_by(tests, source)
     ranged = [feature for feature in tests.observer.features if feature.alias in model.extents]
-    conditions = [f"{test.name} IS NULL" for test in tests.all] + [
-        "{} NOT BETWEEN {} AND {}".format(f.number, *map(sql.literal, model.extents[f.alias]))
-        for f in ranged
-    ]
+    conditions = {f"unjudged_{test.id}": f"{test.name} IS NULL" for test in tests.all}
+    for feature in ranged:
+        low, high = map(sql.literal, model.extents[feature.alias])
+        conditions[f"{feature.alias}__outside"] = f"{feature.number} NOT BETWEEN {low} AND {high}"
+    totals, conditions = [*conditions, "copies"], conditions | dict(tallied)
     labels = labeller.query(source.read(), carried, details=True)
     context = {"labels": labels, "columns": schema, "keys": keys, "conditions": conditions}
     query = source.database.render("pipeline/coverage", **context)
-    totals = [*(f"total_{place + 1}" for place in range(len(conditions))), "copies"]
-    counted = schema | dict.fromkeys(("label", *totals), Kind.INTEGER)
+    counted = schema | {"load_id": schema["load__id"]}
+    counted |= dict.fromkeys(("label", *conditions, "copies"), Kind.INTEGER)
     covered = workspace.land("coverage", source.database, query, counted)
     ((*counts, rows),) = workspace.fetch("pipeline/totals", covered=covered, totals=totals)
     unjudged = zip(tests.all, counts, strict=False)
@@ -99,6 +105,7 @@ def among_new_rows(labeller: Labeller, source: Source, workspace: Workspace) -> 
         tests,
         rows,
         new_data=True,
+        tallies=covered,
         unjudged={test.id: n for test, n in unjudged if n},
         out_of_range={feature.name: n for feature, n in outside if n},
     )

@@ -6,16 +6,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-from sqlobod.database import Workspace
+from sqlobod.database import Kind, Workspace
+from sqlobod.database.literals import in_runs
 from sqlobod.decision import folded
 from sqlobod.errors import SqlobodError
+from sqlobod.pipeline.find import Suspects
 from sqlobod.pipeline.label import Labeller, bound
-from sqlobod.settings import Settings
+from sqlobod.pipeline.testing import Tests
+from sqlobod.settings import Names, Settings
 from sqlobod.sources import Source, open_source
 from sqlobod.storage.apart import brought, sessions
 from sqlobod.storage.definition import Definition
-from sqlobod.storage.groups import GROUPS, INDEX
+from sqlobod.storage.groups import GROUPS, INDEX, KEYS
 from sqlobod.storage.store import Store
+
+PROBES = {f"probe_{name}": kind for name, kind in ({"rule": Kind.INTEGER} | KEYS).items()}
 
 
 @dataclass
@@ -24,6 +29,7 @@ class Job:
     model: Definition
     rows: Source
     workspace: Workspace
+    new_columns: Names = ()  # those that the fitted source did not have
 
     @cached_property
     def groups(self) -> str:
@@ -40,6 +46,22 @@ class Job:
         if database is self.workspace.database or not self.model.counted:
             return labeller(self.groups)
         return labeller(*brought(self.groups, self.workspace, database))
+
+    def groups_of(self, suspects: Suspects) -> str:
+        """In the workspace, at least the groups that say something of these rows."""
+        stored, workspace = self.store.database, self.workspace
+        if stored is workspace.database or stored is not self.rows.database or suspects.ranked:
+            return self.groups
+        tests = Tests(suspects.tests.model, workspace.database.dialect, self.model.counted)
+        probes = workspace.fetch("pipeline/probes", tests=tests, suspects=suspects.table)
+        probed = partial(stored.render, "pipeline/probed", groups=self.store.groups())
+        tables = [
+            workspace.land(
+                "groups", stored, probed(probes=run, columns=GROUPS, schema=PROBES), GROUPS
+            )
+            for run in list(in_runs(probes, stored.dialect.sql.max_literals // 2)) or [[]]
+        ]
+        return workspace.step("pipeline/united", tables=tables)
 
 
 @contextmanager
@@ -61,7 +83,8 @@ def open_job(
                     "Its views and exports keep its own until the next fit."
                 )
             rows.files += home.files()
-            yield Job(store, bound(model, rows), rows, workspace)
+            model = bound(model, rows)
+            yield Job(store, model, rows, workspace, model.columns[len(stored.columns) :])
 
 
 def stored_groups(store: Store, workspace: Workspace) -> str:
@@ -76,7 +99,7 @@ def stored_groups(store: Store, workspace: Workspace) -> str:
 
 def _check_excluded(model: Definition) -> None:
     excluded = set(map(folded, model.settings.exclude))
-    for feature in model.read:
+    for feature in (*model.read, *model.read_by_loads):
         if folded(feature.name) in excluded:
             raise SqlobodError(
                 f"Column {feature.name!r} is excluded, but the model reads it. Fit it again."

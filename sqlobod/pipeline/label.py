@@ -10,7 +10,7 @@ from sqlobod.database.dialect import Dialect
 from sqlobod.decision import folded
 from sqlobod.errors import SqlobodError
 from sqlobod.pipeline.testing import Tests
-from sqlobod.profiling import Feature
+from sqlobod.profiling import Feature, Sample
 from sqlobod.rules.seam import Table
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
@@ -95,6 +95,19 @@ def key_kind(key: Column) -> Kind:
     return Kind.TEXT if key.typed_as else key.kind
 
 
+def as_sampled(model: Definition, sample: Sample) -> Definition:
+    """The model, reading those of its columns that the sample has from the sample's rows."""
+    sampled = (feature for feature in model.features if feature.text in sample.rows.column_names)
+    features = [replace(each, column=replace(each.column, type="sampled")) for each in sampled]
+    return replace(model, features=features)
+
+
+def bound_for_loads(model: Definition, source: Source) -> Definition:
+    """A bound model, reading from this source for its rules on loads too."""
+    read = {feature.alias: rebound(feature, source) for feature in model.read_by_loads}
+    return replace(model, features=[read.get(f.alias, f) for f in model.features])
+
+
 def bound(model: Definition, source: Source) -> Definition:
     """The model, reading its columns from this source."""
     read = {feature.alias: rebound(feature, source) for feature in model.read}
@@ -120,7 +133,9 @@ def _beside(table: Table, source: Source) -> Table:
 def rebound(feature: Feature, source: Source) -> Feature:
     """The feature, reading its column from this source. A missing or retyped one is an error."""
     fitted, column = feature.column, source.column(feature.name)
-    kind = fitted.kind if column.type == "null" else column.kind
+    kind = column.kind
+    if column.type.strip('"').lower() == "null":  # a label is cast to text, and a text is not
+        kind = Kind.LABEL if fitted.kind == Kind.TEXT else fitted.kind
     if _family(kind) != _family(fitted.kind):
         raise SqlobodError(
             f"Column {column.name!r} was {fitted.type} when the model was fitted, and is "

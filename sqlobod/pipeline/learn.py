@@ -76,6 +76,7 @@ def start(
 ) -> Learning:
     """Sort the source's columns into those that rules may watch, and those that are left out."""
     asked = [*(settings.combinations or ()), *settings.always, *(rule.columns for rule in earlier)]
+    asked += [(settings.load_column,)] if settings.load_column else []
     needed = {name for group in asked for name in source.names(group)}
     excluded, only = source.names(settings.exclude), source.names(settings.columns)
     ignored = {source.names(group) for group in settings.ignore}

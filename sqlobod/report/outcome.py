@@ -34,6 +34,7 @@ class Outcome:
         violations: Violations,
         sample: pa.Table | None = None,
     ) -> None:
+        self.changes = 0  # the findings of a check that are about the whole load, and fail it
         self.sample = sample  # a scan has one, as `Sample.rows`
         self.model, self.violations, self.store = model, violations, violations.store
         self.source_name, self.source_reads = source.name, source.reads
@@ -100,6 +101,10 @@ class Outcome:
             "rule": rule.claim(),
             "decision": finding.decision,
         }
+
+    def effect(self, rule: Rule, finding: Finding) -> str | None:
+        """What it does to a verdict. Only a check has one."""
+        return None
 
     def cells(self) -> dict[str, Record]:
         """For each finding, what a decision on it names. In a tie, it settles all its columns."""

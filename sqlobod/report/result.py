@@ -30,6 +30,8 @@ FINDING_COLUMNS = (
 class Result:
     """The findings, worst first, and the rows behind them. It needs no open database."""
 
+    finding_columns: tuple[str, ...] = FINDING_COLUMNS
+
     def __init__(self, outcome: Outcome) -> None:
         self.outcome = outcome
         self.source_name, self.source_reads = outcome.source_name, outcome.source_reads

@@ -25,7 +25,7 @@ def rule_records(model: Definition, unjudged: Mapping[int, int] | None = None) -
         {"kind": rule.kind, "columns": model.in_order(rule), "sentence": rule.sentence}
         | {name: rule.measures.get(name) for name in MEASURES}
         | ({} if unjudged is None else {"rows_unjudged": unjudged.get(rule.id, 0)})
-        for rule in model.rules
+        for rule in model.all_rules
     ]
 
 
@@ -34,7 +34,7 @@ def combination_records(
 ) -> list[Record]:
     """Each combination once, with the figures of its strongest side."""
     sides: dict[tuple[str, ...], list[Record]] = {}
-    for rule, record in zip(model.rules, rule_records(model, unjudged), strict=True):
+    for rule, record in zip(model.all_rules, rule_records(model, unjudged), strict=True):
         if rule.is_combination:
             del record["kind"], record["sentence"]
             sides.setdefault(record["columns"], []).append(record)

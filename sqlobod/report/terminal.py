@@ -28,11 +28,15 @@ def result_lines(outcome: Outcome, top: int = FINDINGS_SHOWN) -> Iterator[str]:
     for rule_id, findings in by_rule.items():
         rule = outcome.rules[rule_id]
         yield ""
-        yield from _wrapped("", f"{rule.sentence} ({plural(counts[rule_id], 'finding')})")
+        yield from _wrapped(
+            "", f"{rule.sentence} ({plural(counts.get(rule_id, len(findings)), 'finding')})"
+        )
         for finding in findings:
             number += 1
             yield from _wrapped(f"{number:>3}. ", explain(rule, finding))
-            yield from _wrapped("     ", _details(finding, keys.get(finding.id)))
+            yield from _wrapped(
+                "     ", _details(finding, keys.get(finding.id), outcome.effect(rule, finding))
+            )
     if more := outcome.findings_total - len(shown):
         yield ""
         yield f"And {more:,} more. --top N shows more, and --rows FILE writes all their rows."
@@ -58,13 +62,13 @@ def _keys(outcome: Outcome, ids: list[str]) -> dict[str, str]:
     return {finding_id: f"{title} {', '.join(own)}" for finding_id, own in found.items()}
 
 
-def _details(finding: Finding, keys: str | None) -> str:
+def _details(finding: Finding, keys: str | None, effect: str | None) -> str:
     kind = f"{finding.kind.replace('_', ' ')} in {finding.blamed.name}"
     # A ranking has given its usual range in its sentence, and promises no value.
     expected = None if finding.named else finding.expected and f"should be {finding.expected}"
     rows = keys and keys + ", …" * (finding.rows > KEYS_SHOWN)
     return "; ".join(
-        filter(None, (kind, expected, rows, f"score {finding.score:.2f}, id {finding.id}"))
+        filter(None, (kind, expected, rows, effect, f"score {finding.score:.2f}, id {finding.id}"))
     )
 
 

@@ -4,6 +4,7 @@ from sqlobod.rules.arithmetic import Arithmetic, DatePart
 from sqlobod.rules.combinations import Bounds, Classic, Decides
 from sqlobod.rules.forest import Isolation
 from sqlobod.rules.format import Format
+from sqlobod.rules.loads import Rhythm, Size, Steady
 from sqlobod.rules.order import Order
 from sqlobod.rules.placeholder import Placeholder
 from sqlobod.rules.range import Range
@@ -35,4 +36,7 @@ KINDS: tuple[type[Rule], ...] = (
     Bounds,
     Classic,
     Isolation,
+    Steady,
+    Size,
+    Rhythm,
 )

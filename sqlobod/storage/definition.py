@@ -11,10 +11,9 @@ from sqlobod.decision import Decision, folded
 from sqlobod.profiling import Feature, Skipped
 from sqlobod.rules import Condition, Counted, Ranking, Rule
 from sqlobod.rules.decided import Decided, Ruling, ruling
+from sqlobod.rules.loads import Band, Load, Loads
 from sqlobod.rules.seam import Table
 from sqlobod.settings import Names, Settings
-
-DRIFT = 2  # new loads may be this many times as odd as the training rows, and still be usual
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,8 @@ class Definition:
     source_name: str = ""
     usual_rate: float = 0.0  # the share of rows that it flags, among those that it has not seen
     decided_rows: dict[str, int] = field(default_factory=dict)  # by each decision's text
+    loads: Loads | None = None
+    limits: dict[int, Band] = field(default_factory=dict)  # on the rows that break each rule
     # The texts of the decisions that came with format 1. Each holds for its own combination alone.
     confined: list[str] = field(default_factory=list)
 
@@ -85,7 +86,11 @@ class Definition:
         """All that rows are tested by."""
         accepted = (d for d in self.decisions if d.verdict == "accepted" and not d.expired)
         waived = {rule.id for decision in accepted if (rule := self.gathering(decision))}
-        learnt = [rule for rule in self.learnt if not rule.skipped and rule.id not in waived]
+        learnt = [
+            rule
+            for rule in self.learnt
+            if not (rule.skipped or isinstance(rule, Load)) and rule.id not in waived
+        ]
         learnt = [rule.under(self.confined_to(rule)) for rule in learnt]
         first_id = self.learnt[-1].id + 1 if self.learnt else 0
         return [*learnt, *Decided.of(self.rulings, first_id)]
@@ -101,6 +106,26 @@ class Definition:
         used = {rule.id for rule in self.rules}
         rules = [r.with_tables(find, self.settings) if r.id in used else r for r in self.learnt]
         return replace(self, learnt=rules)
+
+    @property
+    def load_rules(self) -> list[Load]:
+        return [rule for rule in self.learnt if isinstance(rule, Load) and not rule.skipped]
+
+    @property
+    def all_rules(self) -> list[Rule]:
+        return [*self.rules, *self.load_rules]
+
+    @cached_property
+    def rules_by_id(self) -> dict[int, Rule]:
+        return {rule.id: rule for rule in self.all_rules}
+
+    @property
+    def read_by_loads(self) -> list[Feature]:
+        """The columns that a check reads for its rules on loads."""
+        aliases = {rule.target.alias for rule in self.load_rules}
+        if self.loads and aliases:
+            aliases.add(self.loads.feature.alias)
+        return [feature for feature in self.features if feature.alias in aliases]
 
     @property
     def counted(self) -> list[Counted]:
@@ -120,7 +145,7 @@ class Definition:
     @property
     def unchecked(self) -> list[str]:
         """The columns that no rule watches."""
-        watched = {name for rule in self.rules for name in rule.watched}
+        watched = {name for rule in self.all_rules for name in rule.watched}
         return [name for name in self.columns if name not in watched]
 
     @property
@@ -135,11 +160,6 @@ class Definition:
             if sorted(names := [name.strip().casefold() for name in given]) == sorted(own):
                 return tuple(own[name] for name in names)
         return tuple(name for name in self.columns if name in rule.columns)
-
-    @property
-    def drifted_rate(self) -> float:
-        """The highest rate that is still usual. A rate cannot double as it nears 1."""
-        return 1 - (1 - self.usual_rate) ** DRIFT
 
     @property
     def layout(self) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlobod.errors import SqlobodError
 from sqlobod.profiling import Feature, Skipped
 from sqlobod.rules import KINDS
+from sqlobod.rules.loads import Band, Loads
 from sqlobod.settings import FLEETING_OPTIONS, Settings
 from sqlobod.storage import format_1
 from sqlobod.storage.definition import Definition
@@ -19,6 +20,8 @@ _TYPES = {
     "binned": list[Feature],
     "skipped": list[Skipped],
     "extents": dict[str, tuple[float, float]],
+    "loads": Loads | None,
+    "limits": dict[int, Band],
 }
 
 

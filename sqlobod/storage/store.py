@@ -28,8 +28,14 @@ FINDINGS = (
     | dict.fromkeys(("finding_columns", "finding_values"), Kind.TEXT)
     | {"finding_rows": Kind.INTEGER, "score": Kind.FLOAT, "explanation": Kind.TEXT}
 )
+FIGURES = (
+    {"run": Kind.INTEGER}
+    | dict.fromkeys(("load_name", "rule_columns", "rule_claim", "figure", "figure_of"), Kind.TEXT)
+    | dict.fromkeys(("observed", "usual", "lowest", "highest"), Kind.FLOAT)
+    | {"fails": Kind.INTEGER}
+)
 FITTED = {"cells": GROUPS | {"layout": Kind.INTEGER}, "outliers": READABLE, "inliers": READABLE}
-RECORDED = {"history": HISTORY, "findings": FINDINGS}
+RECORDED = {"history": HISTORY, "findings": FINDINGS, "figures": FIGURES}
 VIEWS = {
     "predictions": ["label", "score"],
     "violations": [*list(READABLE)[:-1], "rule", "column", "value", "expected"],

@@ -48,6 +48,7 @@ STORED = {
     "random_state": 7,
     "decisions": [ACCEPTED],
     "max_findings": 50,
+    "load_column": "kind",
 }
 
 
@@ -89,7 +90,7 @@ def test_a_forest_takes_over_all_but_the_combinations(duck):
     sqlobod.fit("t", duck.url, "m", method="forest")
     kept = Settings().updated(**options | {"method": "forest"})
     assert stored(duck) == replace(kept, combinations=None, always=())
-    assert sqlobod.fit("t", duck.url, "m", method="adaptive", columns=[]).check("t").rows_flagged
+    assert sqlobod.fit("t", duck.url, "m", method="adaptive", columns=[]).check("t", where="id > 0").rows_flagged
 
 
 def test_an_empty_value_clears_an_option(duck):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.report.charts.combinations import Combinations
 from sqlobod.report.charts.forest import ForestPainter
+from sqlobod.report.charts.loads import OverTime
 from sqlobod.report.charts.numbers import Histogram, Scatter
 from sqlobod.report.charts.painter import Painter
 from sqlobod.report.charts.style import Chart, plain
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 PAINTERS: dict[str, type[Painter]] = {
     "combination": Combinations,
     "forest": ForestPainter,
+    "load": OverTime,
     "order": Scatter,
     "range": Histogram,
 }
@@ -26,7 +28,7 @@ PAINTERS: dict[str, type[Painter]] = {
 
 def painters(outcome: Outcome, mask: Mask) -> dict[str, Painter]:
     """For each kind that has rules and pictures. Those with the worst findings come first."""
-    rules = outcome.model.rules
+    rules = outcome.model.all_rules
     kinds = dict.fromkeys(rule.kind for rule in (*(r for r, _ in outcome.findings()), *rules))
     return {
         kind: PAINTERS[kind](outcome, [rule for rule in rules if rule.kind == kind], mask)

@@ -23,7 +23,7 @@ def checked(outcome: Outcome, involved: Collection[str], mask: Mask) -> Record:
             "findings": findings.get(rule.id, 0),
             "unjudged": outcome.violations.unjudged.get(rule.id, 0),
         }
-        for rule in sorted(model.rules, key=lambda r: (-findings.get(r.id, 0), -len(r.columns)))
+        for rule in sorted(model.all_rules, key=lambda r: (-findings.get(r.id, 0), -len(r.columns)))
     )
     query = readable(model, database.dialect, outcome.violations.notable_groups, ["local_cluster"])
     clusters = database.arrow(query).sort_by(
@@ -35,7 +35,7 @@ def checked(outcome: Outcome, involved: Collection[str], mask: Mask) -> Record:
     )
     return {
         "rules": within(TABLE_BUDGET, rules),
-        "rules_total": len(model.rules),
+        "rules_total": len(model.all_rules),
         "unchecked": model.unchecked,
         "clusters": within(TABLE_BUDGET, _clusters(clusters.to_pylist(), set(involved), mask)),
         "clusters_total": clusters.num_rows,

@@ -43,7 +43,7 @@ def listed_findings(
             "columns": columns,
             "values": [labels[name].label for name in columns],
             "gathers": None if masked else _gathered(outcome, finding, columns),
-            "settles": blamed[finding.id] if blamed[finding.id] in columns else None,
+            "settles": blamed[finding.id] if blamed.get(finding.id) in columns else None,
             "masked": masked,
             "select": origin.select(finding.cause, outcome.model.settings.null)
             if finding.cause and not (masked or finding.is_gathered)

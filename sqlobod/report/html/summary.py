@@ -12,6 +12,7 @@ class Summary(NamedTuple):
     columns: int
     watched: int  # those of the columns that a rule watches
     trouble: dict[str, int]  # the flagged rows of each column that is blamed, most first
+    changes: int  # the ways in which a checked load is unusual
 
 
 def summary(outcome: Outcome) -> Summary:
@@ -23,4 +24,5 @@ def summary(outcome: Outcome) -> Summary:
         columns,
         columns - len(outcome.model.unchecked),
         {name: rows for name, rows, _ in outcome.fetch("report/trouble", by="column_name")},
+        outcome.changes,
     )

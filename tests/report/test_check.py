@@ -71,17 +71,7 @@ def test_the_end_of_a_sorted_table_is_not_taken_for_drift(counts):
     assert json.loads(report)["usual_rate"] < 0.0003
 
 
-def test_a_fit_warns_of_a_column_that_is_new_in_each_load(caplog):
-    days = pd.Series(pd.date_range("2024-01-01", periods=100)).repeat(50)
-    frame = pd.DataFrame({"day": days, "batch": days.astype(str), "weekday": days.dt.day_name()})
-    with caplog.at_level("INFO"):
-        sqlobod.fit(frame, combinations=[("day", "weekday")])
-        assert "expect checks to fail" not in caplog.text
-        sqlobod.fit(frame, combinations=[("batch", "weekday")])
-    assert "100% of the latest rows by day would be flagged" in caplog.text
-
-
-@pytest.mark.parametrize(("rows", "limit"), [(1000, 20), (100_000, 1990)])
+@pytest.mark.parametrize(("rows", "limit"), [(1000, 23), (100_000, 1990)])
 def test_the_default_limit_is_for_chance_or_for_drift_and_not_for_both(rows, limit):
     usual = table_of({("retail", "mass"): 5900, ("corp", "large"): 4000, ("corp", "mass"): 100})
     model = sqlobod.fit(with_ids(usual.sample(frac=1, random_state=0)), combinations=PAIR)

@@ -1,0 +1,4 @@
+{# The distinct lines of some tables. #}
+{% for table in tables %}
+SELECT DISTINCT * FROM {{ table }}{{ " UNION" if not loop.last }}
+{% endfor %}

@@ -1,0 +1,1 @@
+SELECT DISTINCT load_id FROM {{ table }} WHERE {{ condition }}
