@@ -5,10 +5,13 @@ work grows only with their number.
 """
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from sqlobod.schema.naming import ID_ENDINGS, Claim, Name
 from sqlobod.schema.profile import Candidate, Profile
@@ -22,9 +25,9 @@ HELD = 0.7  # of a column's different values, where only they speak
 CHANCE = 0.001  # that so many texts are keys by luck
 # Quantities and positions fit inside any ids that count from 1. So numbers with no plain name must
 # be many, reach over most of the key and, with no name at all, be of a key that does not count so.
-LEAST_NUMBERS = 10
+LEAST_VALUES = 10
 REACH = 0.7
-SPARSE = 0.5  # of the numbers up to its highest, those that such a key holds at most
+SPARSE = 3  # the usual step from one number of such a key to the next, unless it starts high
 OWN_TABLE = ("parent", "manager", "supervisor")
 
 
@@ -38,6 +41,7 @@ class Keys:
         self._by_name: dict[Name, list[Candidate]] = defaultdict(list)
         self._by_table: dict[str, list[tuple[Claim, Candidate]]] = defaultdict(list)
         self._by_value: dict[float | str, list[Candidate]] = defaultdict(list)
+        self._shapes: dict[Candidate, Counter[str]] = {}
         for key in (each for table in tables for each in table.candidates):
             is_main = key.is_key and (key.claim or key.table.key == (key.feature.name,))
             if is_main or (key.is_unique and not key.is_number):
@@ -45,7 +49,7 @@ class Keys:
                     self._by_table[stem].append((claim, key))
             if key.is_key and key.name.stem:
                 self._by_name[key.name].append(key)
-            if key.is_key and key.is_unique and key.density <= SPARSE:
+            if _is_telling(key):
                 for value in key.values:
                     self._by_value[value].append(key)
         for keys in self._by_name.values():
@@ -96,20 +100,46 @@ class Keys:
     def _alike(self, column: Candidate) -> Iterator[Guess]:
         if column.is_unique or column.is_key:
             return
-        holders = (self._by_value.get(value, ()) for value in column.values)
-        hits = Counter(key for keys in holders if len(keys) <= MOST_HOLDERS for key in keys)
-        for key, held in sorted(hits.items(), key=lambda each: -each[1] / each[0].table.share):
+        hits: dict[Candidate, list[Any]] = defaultdict(list)
+        for value in column.values:
+            if len(holders := self._by_value.get(value, ())) <= MOST_HOLDERS:
+                for key in holders:
+                    hits[key].append(value)
+        for key, held in sorted(hits.items(), key=lambda each: -len(each[1]) / each[0].table.share):
             # The sample of a big parent holds only its share of the values, give or take.
             expected = HELD * len(column.values) * key.table.share
-            if held < expected - 2 * math.sqrt(expected * (1 - key.table.share)):
+            if len(held) < expected - 2 * math.sqrt(expected * (1 - key.table.share)):
                 continue
-            if _reaches(column, key) if key.is_number else key.density**held < CHANCE:
+            if _reaches(column, key) if key.is_number else self._chance(held, key) < CHANCE:
                 yield Guess(key, UNNAMED)
+
+    def _chance(self, texts: list[str], key: Candidate) -> float:
+        """That these would all be keys, were they drawn from all the texts of their shapes."""
+        if key not in self._shapes:
+            self._shapes[key] = Counter(map(_shape, key.values))
+        chance = 1.0
+        for shape in map(_shape, texts):
+            choices = 26 ** shape.count("a") * 10 ** shape.count("9")
+            chance *= min(1, round(self._shapes[key][shape] / key.table.share) / choices)
+        return chance
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d", "9", re.sub(r"[^\W\d_]", "a", text))
+
+
+def _is_telling(key: Candidate) -> bool:
+    """Whether a value says something by being one of its own. Ids that count from 1 do not."""
+    if not (key.is_key and key.is_unique and len(key.values) >= LEAST_VALUES):
+        return False
+    if not key.is_number or key.values[0] > key.values[-1] / 2:
+        return True
+    return bool(np.median(np.diff(key.values)) * key.table.share >= SPARSE)
 
 
 def _reaches(column: Candidate, key: Candidate) -> bool:
     """Whether it has many numbers, and they lie all over the key's."""
     own, theirs = column.values, key.values
-    if len(own) < LEAST_NUMBERS or isinstance(own[0], str) or isinstance(theirs[0], str):
+    if len(own) < LEAST_VALUES or isinstance(own[0], str) or isinstance(theirs[0], str):
         return False
     return bisect_right(theirs, own[-1]) - bisect_left(theirs, own[0]) >= REACH * len(theirs)

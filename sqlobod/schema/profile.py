@@ -1,6 +1,5 @@
 """One table in brief: the columns that may be keys or point at one, and what it declares."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
@@ -54,15 +53,6 @@ class Candidate:
     @property
     def is_first(self) -> bool:
         return self.feature.name == self.table.columns[0]
-
-    @cached_property
-    def density(self) -> float:
-        """The chance that a value which merely looks like one of its own is one."""
-        if not isinstance(highest := self.values[-1], str):
-            return float(self.table.rows / max(highest, 1))
-        length = sorted(map(len, self.values))[len(self.values) // 2]
-        letters = len(set().union(*self.values))
-        return math.exp(min(0, math.log(self.table.rows) - length * math.log(letters)))
 
     @cached_property
     def is_key(self) -> bool:

@@ -211,3 +211,25 @@ def test_a_forests_report_offers_no_decisions(browser, show):
     text = browser.one("body").text
     assert "1 row stands apart" in text
     assert "Accept" not in text
+
+
+@in_both
+def test_one_report_has_a_page_for_each_table(browser, duck, tmp_path):
+    duck.put("clean", table_of(B))
+    duck.put("our orders", table_of(B | {("corp", "mass"): 1}))
+    sqlobod.scan_all(db=duck.url).to_html(tmp_path / "all.html")
+    driver = browser.driver
+    driver.get((tmp_path / "all.html").as_uri())
+    assert browser.texts("#tables a") == ["our orders", "clean"]
+    browser.one("#tables a").click()
+    driver.switch_to.frame(WebDriverWait(driver, 30).until(lambda _: browser.all("iframe"))[0])
+    browser.wait_for_charts()
+    browser.one('nav [href="#checked"]').click()
+    browser.one('.finding [value="accepted"]').click()
+    (decision,) = tomllib.loads(decisions_text(browser))["tables"]["our orders"]["decisions"]
+    assert decision["values"] == ["corp", "mass"]
+    driver.execute_script("localStorage.clear()")
+    driver.switch_to.default_content()
+    browser.one("#table nav a").click()
+    WebDriverWait(driver, 30).until(lambda _: browser.one("#summary").is_displayed())
+    assert browser.faults() == []

@@ -83,7 +83,8 @@ def test_numbers_that_merely_fit_are_no_reference(duck, seed):
         items={"id": range(1, 101), "rank": random.permutation(100) + 1},
         orders={"id": range(1, 501)},
         facts={"id": range(1, 501), **facts, "grade": random.choice(list("ABC"), 500)},
-        letters={"letter": list("ABCDEFGHIJKLMNOPQRSTUVWXYZ")},
+        letters={"letter": [*"ABCDEFGHIJKLMNOPQRSTU", *(f"{n:04d}.x" for n in range(300))]},
+        gappy={"id": [*range(1, 101), *range(1000, 1010)]},
     )
     assert references(duck, tables) == set()
 
