@@ -110,7 +110,8 @@ def fit(
                 violations = fitted_violations(learnt, rows, workspace)
                 model = replace(model, usual_rate=flagged_share(violations))
             else:
-                model = with_limits(model, learning.sample, learnt.groups, workspace)
+                groups = learnt.groups_of(workspace)
+                model = with_limits(model, learning.sample, groups, workspace)
             rows.notices += limit_notices(model)
             rows.notices += changes(earlier, model) if earlier else []
             if viewed and earlier and viewed == earlier.source:  # they follow the fitted source
@@ -123,9 +124,7 @@ def fit(
             if model.ranking:
                 store.save(model, violations.store, ranked_tables(model, violations), views)
             else:
-                tables = model_tables(
-                    model, workspace.database.dialect, learnt.groups_of(workspace)
-                )
+                tables = model_tables(model, workspace.database.dialect, groups)
                 store.save(model, workspace, tables, views)
     for text in (*rows.notices, *decision_notices(model)):
         notice(text)
