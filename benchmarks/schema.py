@@ -26,7 +26,7 @@ ROWS = 1000
 
 
 def small_table(number, spare_columns=0):
-    """It has a key and a code, and refers to the table before it. Spare columns refer to nothing."""
+    """It has a key and a code, and refers to the table before it. Spare ones refer to nothing."""
     random = np.random.default_rng(number)
     region = random.integers(5, size=ROWS)
     columns = {

@@ -68,9 +68,10 @@ class ConfigFile:
         raise SqlobodError(f"{self.path} is for many tables. Give --all, or name one of them.")
 
     def checked(self, section: Section | None) -> dict[str, Any]:
-        """The options for a table. A section is the whole list of its decisions and references."""
-        own = {"references": [], **section.options} if section else {}
-        options = {"decisions": [], **self.options, **own}
+        """The options for a table. What `init` proposes is gone once it is gone from the file."""
+        options = {"decisions": [], **self.options}
+        if section:
+            options = {"key": [], "load_column": "", "references": [], **options, **section.options}
         try:
             if "config" in options:
                 raise SqlobodError("One config file cannot name another.")

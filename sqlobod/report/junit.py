@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from sqlobod.names import printable
+from sqlobod.report.check import CheckResult
 from sqlobod.report.terminal import result_lines
 
 if TYPE_CHECKING:
@@ -25,9 +26,8 @@ def junit(results: "Results", top: int) -> str:
             map(printable, (*result_lines(result.outcome, top), "", *result.notices))
         )
         if line["status"] in FAILING:
-            told.set(
-                "message", printable(f"{result.outcome.headline}. {line['worst'] or ''}".strip())
-            )
+            verdict = result.verdict if isinstance(result, CheckResult) else line["worst"]
+            told.set("message", printable(verdict))
     for table, error in results.errors.items():
         SubElement(case(table), "error", message=printable(error))
     for table in results.empty:

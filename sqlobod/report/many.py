@@ -155,11 +155,13 @@ class Results(ByTable[Result]):
 
 
 def _line(name: str, result: Result) -> Record:
-    if isinstance(result, CheckResult):
-        status = "passed" if result.passed else "failed" if result.rows_checked else "no rows"
-    else:
-        status = "flagged" if result.findings_total else "clean"
     worst = next(iter(result.records(1)), {})
+    if not isinstance(result, CheckResult):
+        status = "flagged" if result.findings_total else "clean"
+    elif result.rows_checked + result.rows_unscored:
+        status = "passed" if result.passed else "failed"
+    else:
+        status = "no rows"
     counts = (result.rows_checked, result.rows_flagged, result.findings_total)
     told = map(worst.get, ("score", "explanation", "id"))
     return dict(zip(SUMMARY_COLUMNS, (name, status, *counts, *told), strict=True))

@@ -32,9 +32,7 @@ def _lines(results: "Results", top: int) -> Iterator[str]:
         yield f"| {_text(line['table'])} | {line['status']} | {counts} |"
     for table, error in results.errors.items():
         yield from ("", f"**{_text(table)}** could not be read: {_text(error)}")
-    told = [
-        line["table"] for line in results.lines if line["status"] != "passed" and line["findings"]
-    ]
+    told = [line["table"] for line in results.lines if line["status"] in ("failed", "flagged")]
     for table in list(results) if len(results) == 1 else told[:MOST_TOLD]:
         yield from ("", f"### {_text(table)}", "")
         yield from _findings(results[table], top)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from sqlobod.report.check import CheckResult
 from sqlobod.report.many import Results
 from sqlobod.report.terminal import result_lines
 from sqlobod.rules.finding import plural
@@ -28,7 +29,9 @@ def results_lines(results: Results, top: int, in_full: bool) -> Iterator[str]:
     for line in results.lines:
         if line["status"] == "failed" or (in_full and line["findings"]):
             yield ""
-            yield from result_lines(results[line["table"]].outcome, top)
+            yield from result_lines((result := results[line["table"]]).outcome, top)
+            if isinstance(result, CheckResult):
+                yield from ("", result.verdict)
     if results.empty:
         yield from ("", f"Empty: {', '.join(results.empty)}.")
     yield from error_lines(results.errors)

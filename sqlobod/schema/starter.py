@@ -15,7 +15,6 @@ from sqlobod.rules.finding import plural
 from sqlobod.schema.catalog import Catalog
 from sqlobod.schema.profile import Profile
 from sqlobod.schema.survey import Survey
-from sqlobod.settings import OPTIONS
 from sqlobod.storage.store import Store
 from sqlobod.storage.tables import MAX_NAME_BYTES
 
@@ -60,7 +59,7 @@ def _proposals(table: Profile, links: list[str], given: dict[str, Any]) -> Itera
         yield _entry("key", list(key)) + "  # as declared" * (key == table.declared.key)
     else:
         yield "# No column is unique, so there is no key."
-    if table.load_column and "load_column" in OPTIONS:
+    if table.load_column:
         yield _entry("load_column", table.load_column)
     elif table.times:
         yield _comment(f"No column is named as a load's. If rows arrive by {table.times[0]}:")

@@ -32,7 +32,7 @@ def test_three_commands_reach_a_nightly_check_with_only_select(postgresql):
     places = ["--db", read_only(postgresql), "--store", "models.duckdb"]
     assert cli("init", "public", *places, *config).returncode == 0
     orders = tomllib.loads(Path("shop.toml").read_text())["tables"]["orders"]
-    assert orders["key"] == ["order_id"]
+    assert (orders["key"], orders["load_column"]) == (["order_id"], "loaded_on")
     assert cli("fit", "--all", *config).returncode == 0
     assert cli("check", "--all", *config).returncode == 0
     assert postgresql.tables() == before
