@@ -27,7 +27,7 @@ from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
 from sqlobod.rules.measurements import numbers_and_dates
 from sqlobod.rules.seam import Condition
-from sqlobod.rules.segments import is_segment
+from sqlobod.rules.segments import MOST, is_segment
 
 SCORE = 0.9
 LEAST_ROWS = 30  # with a number other than zero
@@ -96,6 +96,10 @@ def _fit(variable: Variable, dates: list[Variable], learning: Learning) -> Range
         return None
 
     low, high = _number_ends(numbers, variable, learning)
+    low, high = (
+        _past_a_segment(low, -1, variable, learning),
+        _past_a_segment(high, 1, variable, learning),
+    )
     right = numbers[(low.last <= numbers) & (numbers <= high.last)]
     if np.all(right % 1 == 0):
         low, high = _for_whole_numbers(low, high, right)
@@ -105,6 +109,16 @@ def _fit(variable: Variable, dates: list[Variable], learning: Learning) -> Range
         elif _is_like_ids(right):
             high = _seen_only(high, numbers, 1)
     return _with_units(_between(feature, numbers, low, high), right, numbers)
+
+
+def _past_a_segment(end: End, sign: int, variable: Variable, learning: Learning) -> End:
+    """Far numbers that another column accounts for, such as one long route, are no errors."""
+    numbers = variable.row_numbers
+    beyond = (sign * numbers > sign * end.limit) & (numbers != 0)
+    if beyond.sum() < LEAST_ROWS or not is_segment(beyond, learning, variable.feature):
+        return end
+    last = sign * float(np.quantile(sign * numbers[beyond], MOST, method="nearest"))
+    return End(last, last + (end.limit - end.last))
 
 
 def _between(feature: Feature, numbers: Floats, low: End, high: End) -> Range:

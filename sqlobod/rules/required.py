@@ -10,15 +10,13 @@ from sqlobod.profiling.variables import Flags, Integers
 from sqlobod.rules.finding import Finding, percent
 from sqlobod.rules.learning import Learning
 from sqlobod.rules.seam import Condition
-from sqlobod.rules.segments import MOST, is_segment, neighbours
+from sqlobod.rules.segments import is_segment, neighbours, reason_for
 
 # A gap is plain to see, and often known, so these rank below a wrong value.
 LONE_SCORE, SCORE = 0.7, 0.6
 LEAST_ROWS = 100
 LONE = 0.001
 FEW = 0.01
-LEAST_REASONED, REASON_ROWS = 10, 200
-UNCOMMON = 0.25
 MOST_LOST = 0.25  # a fifth, with room for chance
 LEAST_LOST = 80  # rows, in which a reason for being empty would show
 CATEGORY_ROWS = 15  # for each value, on average
@@ -53,25 +51,11 @@ def _score(variable: Variable, learning: Learning) -> float | None:
     share = missing.mean()
     if share > FEW:
         return SCORE if share <= MOST_LOST and _are_lost(missing, variable, learning) else None
-    if is_segment(missing, learning, variable.feature) or _have_a_reason(
-        missing, variable, learning
+    if is_segment(missing, learning, variable.feature) or reason_for(
+        missing, learning, variable.feature
     ):
         return None
     return LONE_SCORE if share <= LONE else SCORE
-
-
-def _have_a_reason(missing: Flags, variable: Variable, learning: Learning) -> bool:
-    """Whether nearly all of a few gaps come with one uncommon value, or gap, in another column."""
-    rows = np.flatnonzero(missing)[:REASON_ROWS]
-    for other in neighbours(learning, variable.feature) if len(rows) >= LEAST_REASONED else []:
-        # A value that most of the rows have is their middle one.
-        code = np.sort(other.codes[rows])[len(rows) // 2]
-        has_it, usual_share = np.sum(other.codes[rows] == code), other.counts[code] / len(missing)
-        is_reason = has_it >= MOST * len(rows) and usual_share <= UNCOMMON
-        is_bad_day = other.feature.column.kind.temporal and not other.is_missing[code]
-        if is_reason and not is_bad_day:
-            return True
-    return False
 
 
 def _are_lost(missing: Flags, variable: Variable, learning: Learning) -> bool:

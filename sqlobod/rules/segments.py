@@ -9,6 +9,8 @@ from sqlobod.rules.learning import Learning
 LEAST_ROWS = 5  # fewer are not a kind of their own
 MOST = 0.8
 NEIGHBOURS = 30  # on each side, so that a wide table costs no more for each column
+LEAST_REASONED, REASON_ROWS = 10, 200  # fewer rows agree by chance, and more would tell no more
+UNCOMMON = 0.25  # a value in more of the table's rows explains nothing
 
 
 def is_segment(odd: Flags, learning: Learning, *own: Feature) -> bool:
@@ -38,3 +40,18 @@ def neighbours(learning: Learning, *own: Feature) -> list[Variable]:
     place = aliases.index(own[0].alias)
     near = learning.features[max(0, place - NEIGHBOURS) : place + NEIGHBOURS + 1]
     return [learning.sample[feature] for feature in near if feature not in own]
+
+
+def reason_for(
+    rows: Flags, learning: Learning, feature: Feature, most: float = MOST
+) -> Variable | None:
+    """Another column in which `most` of these few rows have one uncommon value, or a gap."""
+    places = np.flatnonzero(rows)[:REASON_ROWS]
+    for other in neighbours(learning, feature) if len(places) >= LEAST_REASONED else []:
+        # A value that most of the rows have is their middle one.
+        code = np.sort(other.codes[places])[len(places) // 2]
+        has_it, usual_share = np.sum(other.codes[places] == code), other.counts[code] / len(rows)
+        is_bad_day = other.feature.column.kind.temporal and not other.is_missing[code]
+        if has_it >= most * len(places) and usual_share <= UNCOMMON and not is_bad_day:
+            return other
+    return None

@@ -90,7 +90,11 @@ def test_a_forest_takes_over_all_but_the_combinations(duck):
     sqlobod.fit("t", duck.url, "m", method="forest")
     kept = Settings().updated(**options | {"method": "forest"})
     assert stored(duck) == replace(kept, combinations=None, always=())
-    assert sqlobod.fit("t", duck.url, "m", method="adaptive", columns=[]).check("t", where="id > 0").rows_flagged
+    assert (
+        sqlobod.fit("t", duck.url, "m", method="adaptive", columns=[])
+        .check("t", where="id > 0")
+        .rows_flagged
+    )
 
 
 def test_an_empty_value_clears_an_option(duck):

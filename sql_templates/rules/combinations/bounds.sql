@@ -3,6 +3,8 @@
 {% import "rules/combinations/combination.sql" as combination %}
 {% set fewest = 8 %} {# numbers in a context, for its middle half to mean anything #}
 
+{% set many = 25 %} {# far numbers, to be a pattern of the whole rule #}
+
 {% macro _beyond(x, context="") -%}
     {{ sql.greatest([0, "%slow - %s" % (context, x), "%s - %shigh" % (x, context)]) }}
 {%- endmacro %}
@@ -70,15 +72,29 @@ reached AS (
     JOIN fitted ON fitted_id = rule_id
 ),
 
-crowded AS (
+tallied AS (
     SELECT
         reached.*,
-        {# Far numbers that gather in one context are a second cluster there. #}
-        CASE WHEN SUM(CASE WHEN beyond > reach THEN n ELSE 0 END) {{ groups.over_context }}
-            > 4 + SQRT(numbers) / 2 + 2 * far_rate * numbers + 3 * SQRT(far_rate * numbers) THEN 1 ELSE 0 END AS is_crowded,
+        SUM(CASE WHEN beyond > reach THEN n ELSE 0 END) {{ groups.over_context }} AS far_n,
+        far_rate * numbers AS far_by_chance,
         MIN(CASE WHEN beyond <= reach THEN lowest END) {{ groups.over_context }} AS usual_low,
         MAX(CASE WHEN beyond <= reach THEN highest END) {{ groups.over_context }} AS usual_high
     FROM reached
+),
+
+{# Far numbers that gather in one context are a second cluster there. Where most of a rule's gather in
+   a few, as times do that run past midnight, the rest are the thin end of the same thing. #}
+{% set gathered = "SUM(CASE WHEN beyond > reach AND far_n > 2 + far_by_chance + 4 * SQRT(far_by_chance) THEN n ELSE 0 END) OVER (PARTITION BY rule_id)" %}
+crowded AS (
+    SELECT
+        tallied.*,
+        CASE
+            WHEN far_n > 2 + {{ sql.least(["numbers / 8e0", "2 + SQRT(numbers) / 2"]) }} + 2 * far_by_chance + 3 * SQRT(far_by_chance) THEN 1
+            WHEN far_n > 0 AND {{ gathered }}
+                > {{ sql.greatest([many, "SUM(CASE WHEN beyond > reach THEN n ELSE 0 END) OVER (PARTITION BY rule_id) / 2e0"]) }} THEN 1
+            ELSE 0
+        END AS is_crowded
+    FROM tallied
 )
 
 SELECT

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from sqlobod.profiling import Sample
-from sqlobod.profiling.variables import Floats, Integers, Variable
+from sqlobod.profiling.variables import Flags, Floats, Integers, Variable
 from sqlobod.rules.combinations.slips import mostly_slips, nearer_than_chance
 
 # The rows that a context needs before one of them can stand out.
@@ -53,8 +53,8 @@ class Link:
         self.context, self.target = context, target
         self.variables = (*context, target)
         self.source_rows, self._sampled = sample.source_rows, sample.share
-        groups, self._counts = _tally(joint_codes(self.variables))
-        contexts, self._value = np.divmod(groups, len(target.numbers))
+        self._groups, self._counts = _tally(joint_codes(self.variables))
+        contexts, self._value = np.divmod(self._groups, len(target.numbers))
         self._context = np.cumsum(np.diff(contexts, prepend=contexts[0]) != 0)
         # A missing value is no vote for its target, and no evidence as a context.
         filled = ~target.is_missing[self._value]
@@ -127,18 +127,45 @@ class Link:
         return round(gain**0.5 if is_spoilt else gain, 9)
 
     @cached_property
+    def _usual(self) -> Integers:
+        """For each group, the biggest one of its context."""
+        order = np.lexsort((self._n, self._context))
+        return np.asarray(
+            order[np.flatnonzero(np.diff(self._context[order], append=-1))][self._context]
+        )
+
+    @cached_property
+    def _is_stray(self) -> Flags:
+        """For each group, whether it is a small part of its context, and most of its value."""
+        n = self._n
+        return (n > 0) & (2 * n <= n[self._usual]) & (self.target.counts[self._value] <= 2 * n)
+
+    @cached_property
+    def _is_lacking(self) -> Flags:
+        """For each group, whether its value is missing where the context has one."""
+        return np.asarray(self.target.is_missing[self._value] & (self._n[self._usual] > 0))
+
+    @property
+    def stray_rows(self) -> Flags:
+        return self._rows_of(self._is_stray)
+
+    @property
+    def rows_lacking(self) -> Flags:
+        return self._rows_of(self._is_lacking)
+
+    def _rows_of(self, groups: Flags) -> Flags:
+        if not groups.any():
+            return np.zeros(len(self.target.codes), bool)
+        return np.isin(joint_codes(self.variables), self._groups[groups])
+
+    @cached_property
     def misspelt(self) -> bool:
         """Whether the values that belong to no context mostly look like the usual value there."""
-        n, target = self._n, self.target
-        order = np.lexsort((n, self._context))
-        usual = order[np.flatnonzero(np.diff(self._context[order], append=-1))][self._context]
-        is_stray = (n > 0) & (2 * n <= n[usual]) & (target.counts[self._value] <= 2 * n)
-        (strays,) = np.nonzero(is_stray)
+        target, (strays,) = self.target, np.nonzero(self._is_stray)
         strays = strays[:: 1 + len(strays) // STRAYS_TO_READ]
-        pairs = [
-            (target.label(self._value[g]), target.label(self._value[usual[g]])) for g in strays
-        ]
-        lacking = self._counts @ (target.is_missing[self._value] & (n[usual] > 0))
+        codes = zip(self._value[strays], self._value[self._usual[strays]], strict=True)
+        pairs = [(target.label(stray), target.label(usual)) for stray, usual in codes]
+        lacking = self._counts @ self._is_lacking
         is_careless = lacking >= CARELESS * len(target.codes) and not target.feature.ordered
         return mostly_slips(pairs) or bool(is_careless and nearer_than_chance(pairs))
 

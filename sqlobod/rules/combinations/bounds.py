@@ -20,9 +20,11 @@ BANDS = 2  # in the histogram, for each doubling of a distance
 FIRST_BAND = 3  # nearly three widths from the middle, which only a long tail reaches
 DOUBT = 5.0  # far rows are flagged when they are this many times the real ones expected there
 SLOWEST_DECAY = 0.8  # of a real tail, from one doubling to the next
-FEW, MOST_FAR = 5, 0.005  # rows, and of a rule's rows. More far ones are a second pattern
+FEW, MOST_FAR = 10, 0.002  # rows, and of a rule's rows. More far ones are a second pattern,
 MOST_APART = 0.25  # unless a gap sets them apart:
-WIDE_BAND, EMPTY = 5, 30  # over five widths away, and this many times the rows just short of them
+EMPTY = 30  # they are this many times the rows just short of them,
+WIDE = 16  # and this many widths away, or
+COLUMN_WIDTHS = 3  # this many times the width of the whole column
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,8 +74,9 @@ class Bounds(Combination):
             # Real numbers thin out with distance, so carry on their last two doublings.
             last, before = rows(cut - BANDS, cut), rows(cut - 2 * BANDS, cut - BANDS)
             decay = min((last + 0.5) / (before + 1), SLOWEST_DECAY)
-            is_wide = 2 ** (cut / BANDS) * self.padding >= self.column_width / 2
-            is_apart = cut >= WIDE_BAND and is_wide and EMPTY * last <= far
+            distance = 2 ** (cut / BANDS)
+            columns = distance * self.padding / max(self.column_width, 1)
+            is_apart = EMPTY * last <= far and (columns >= COLUMN_WIDTHS or distance >= WIDE)
             most = (MOST_APART if is_apart else MOST_FAR) * n.sum() + FEW
             if DOUBT * last * decay / (1 - decay) <= far <= most:
                 break

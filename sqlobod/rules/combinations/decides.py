@@ -12,11 +12,13 @@ from sqlobod.rules.combinations.noise import (
     PRESENCE_LIMITS,
     Dissent,
     Histogram,
+    Limits,
     Noise,
     histograms,
 )
 from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
+from sqlobod.rules.segments import reason_for
 from sqlobod.settings import Settings
 
 DECISIVE = 0.95  # of the rows have their usual value or are wrong, in a rule that is said to decide
@@ -30,13 +32,23 @@ class Decides(Combination):
     has_plain_contexts = True
 
     misspelt: bool = False  # its stray values look like the usual ones
+    gaps_have_a_reason: bool = False  # another column tells where its target is missing
     noise: dict[Dissent, Noise] = field(default_factory=dict)
     is_decisive: bool = True  # or else its contexts have a few values each
 
     @classmethod
     def propose(cls, learning: Learning) -> list["Decides"]:
         links = (link for link in links_of(learning) if not link.measured)
-        return [cls(**cls.fields_of(link, link.strength), misspelt=link.misspelt) for link in links]
+        return [
+            cls(
+                **cls.fields_of(link, link.strength),
+                misspelt=link.misspelt,
+                gaps_have_a_reason=bool(
+                    reason_for(link.rows_lacking, learning, link.target.feature)
+                ),
+            )
+            for link in links
+        ]
 
     @classmethod
     def fit(
@@ -49,6 +61,10 @@ class Decides(Combination):
 
     def _fitted(self, histogram: Histogram) -> Self:
         limits = PRESENCE_LIMITS if self.target.presence else LIMITS
+        if self.context[1:]:  # among so many triples, some are strict by chance
+            limits = {kind: own._replace(strict=0.0) for kind, own in limits.items()}
+        if self.gaps_have_a_reason and not self.misspelt:
+            limits = limits | {Dissent.MISSING: Limits(scattered=0.0, repeated=0.0)}
         kinds = (Dissent.SWAPPED, Dissent.STRAY)
         fitted = {kind: histogram.fit(kind, self.misspelt, limits[kind]) for kind in kinds}
         filled = histogram.filled @ histogram.contexts

@@ -7,9 +7,11 @@ from sqlobod.progress import step
 from sqlobod.rules.combinations.association import Link
 from sqlobod.rules.combinations.selection import ColumnSet, Selector, columns_of
 from sqlobod.rules.learning import Learning
+from sqlobod.rules.segments import reason_for
 
 # Below this share of missing values, or of filled ones, the rule `required` says all there is.
 LEAST_MISSING = 0.01
+MOST_STRAYS = 0.6  # that another column must account for. The rest may be errors
 FLAWLESS = 0.999  # a link this strong has too little dissent to be noisy
 EXACT = 7.0  # the support of a condition that a wrong value obeys about once in 1,000
 
@@ -52,8 +54,26 @@ def _discover(learning: Learning) -> list[Link]:
                 learning.rejected.pop(columns, None)
             else:
                 learning.rejected[columns] = "past max_combinations"
+        for columns in set(chosen) - set(asked):
+            chosen[columns] = [
+                _with_its_reason(link, selector, learning) for link in chosen[columns]
+            ]
         learning.skipped += _left_out(learning, set(chosen), useless)
-    return [link for links in chosen.values() for link in links]
+    return list(dict.fromkeys(link for links in chosen.values() for link in links))
+
+
+def _with_its_reason(link: Link, selector: Selector, learning: Learning) -> Link:
+    """Stray values that come with one value of another column follow from that column too."""
+    if link.measured or link.context[1:] or link.target.feature.presence:
+        return link
+    reason = reason_for(link.stray_rows, learning, link.target.feature, MOST_STRAYS)
+    forms = (v for v in selector.variables if reason and v.feature == reason.feature)
+    other = next(forms, None)
+    if not other or other.name == link.context[0].name:
+        return link
+    triple = selector.link((*link.context, other), link.target)
+    is_better = triple.exactness.spread <= link.exactness.spread / 2
+    return triple if is_better and learning.allows(*(v.feature for v in triple.variables)) else link
 
 
 def _is_known_exactly(link: Link, learning: Learning) -> bool:

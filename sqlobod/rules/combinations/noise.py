@@ -43,6 +43,7 @@ class Limits(NamedTuple):
     scattered: float  # past this rate, the context does not decide the target
     repeated: float  # one error that was made many times
     always: float = 0.0  # a context with less of it is wrong there, whatever the others have
+    strict: float = STRICT
 
 
 LIMITS = {
@@ -72,7 +73,7 @@ def _sum(values: Floats, weights: Floats) -> float:
 
 def most_by_chance(mean: Floats) -> Floats:
     """The most errors that a place with this mean can have."""
-    return 1 + 1.25 * mean + 3 * np.sqrt(mean)
+    return np.asarray(1 + 1.25 * mean + 3 * np.sqrt(mean))
 
 
 @dataclass
@@ -106,7 +107,7 @@ class Histogram:
         odds = 0.0
         if scatter.rate <= limits.scattered:
             real = rest[self.n >= max_share * sizes].sum()
-            odds = self._odds(scatter, own, sizes, real, misspelt, kind == Dissent.MISSING)
+            odds = self._odds(scatter, own, sizes, real, misspelt, kind, limits)
         if odds <= 1:  # what did not pass for scatter may yet be one error, made many times
             max_share = max(max_share, self._max_share(own, sizes, limits.repeated))
         is_wrong = (self.n < max_share * sizes) | (scatter.explains & (odds > 1))
@@ -120,9 +121,11 @@ class Histogram:
         sizes: Floats,
         real: float,
         misspelt: bool,
-        is_missing: bool,
+        kind: Dissent,
+        limits: Limits,
     ) -> float:
         """That a scattered group is wrong, given the `real` groups that are too big for scatter."""
+        is_missing = kind == Dissent.MISSING
         rows = max(_sum(sizes, self.contexts), 1)
         prior = (scatter.rate + 1 / rows) / (scatter.rate + EVEN_RATE)
         sign = SECOND_SIGN if misspelt or is_missing else 1
@@ -136,7 +139,7 @@ class Histogram:
             scatter.crowded_share,
             prior / max((scatter.telling_contexts() - 2) / sign, 1),  # any two may look alike
         )
-        doubt = 1 if is_missing or _sum(self.n, own) <= STRICT * rows else DOUBT
+        doubt = 1 if is_missing or _sum(self.n, own) <= limits.strict * rows else DOUBT
         return float(min(max(1 / real_share - 1, 0) / doubt, MOST_ODDS))
 
     def _max_share(self, own: Floats, sizes: Floats, largest: float) -> float:
@@ -167,7 +170,7 @@ class Histogram:
         return best
 
     def _room(self, above: Floats | int, up_to: Floats) -> float:
-        """Over all contexts, the sum of 1/k for the sizes k that a group could have in this span."""
+        """Over all contexts, the sum of 1/k for the sizes k that a group could have in a span."""
         sums = np.log(np.maximum((np.floor(up_to) + 0.5) / (above + 0.5), 1))
         return float(sums @ self.contexts)
 

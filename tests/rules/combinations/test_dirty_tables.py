@@ -205,3 +205,21 @@ def test_a_findings_counts_are_those_of_a_select():
         )
         if each.kind == "out_of_range":
             assert float(odd) > float(each.explanation.rstrip(".").split(" to ")[-1])
+
+
+def test_rare_values_that_another_column_accounts_for_are_no_errors():
+    cells = {
+        (state, f"m-{n}", f"{state}_m-{n}"): rows
+        for state, rows in (("al", 40), ("ak", 1))
+        for n in range(25)
+    }
+    frame = table_of(cells, ("state", "measure", "average"))
+    frame.loc[[0, 50, 90], "average"] = ["al_x-0", "xl_m-1", "alxm-2"]
+    assert set(sqlobod.scan(frame, key="id").rows()["id"]) == {1, 51, 91}
+
+
+def test_times_that_run_past_midnight_are_a_pattern():
+    random = np.random.default_rng(0)
+    start = random.uniform(6, 22.5, 30_000).round(2)
+    end = ((start + random.normal(1.3, 0.3, 30_000)) % 24).round(2)
+    assert not cells(pd.DataFrame({"start": start, "end": end}), without="order")
