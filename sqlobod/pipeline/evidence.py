@@ -45,8 +45,7 @@ class Cell(NamedTuple):
 
     @property
     def lean(self) -> float:
-        """A measurement is told less firmly than an exact value."""
-        return TARGET_LEAN * self.is_target / (1 if self.feature.is_exact else 2)
+        return TARGET_LEAN * self.is_target * self.rule.firmness
 
     @property
     def is_decided(self) -> bool:

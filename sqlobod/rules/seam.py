@@ -122,6 +122,11 @@ class Rule(ABC):
         return self.features
 
     @property
+    def firmness(self) -> float:
+        """From 0 to 1, how well its other columns tell its target. That settles a near tie."""
+        return 1.0 if self.target.is_exact else 0.5
+
+    @property
     def watched(self) -> Names:
         """The columns in which it would notice a wrong value."""
         return self.columns

@@ -36,9 +36,10 @@ def is_segment(odd: Flags, learning: Learning, *own: Feature) -> bool:
 
 def neighbours(learning: Learning, *own: Feature) -> list[Variable]:
     """The other columns around the first of these."""
-    aliases = [feature.alias for feature in learning.features]
+    features = learning.features + learning.named
+    aliases = [feature.alias for feature in features]
     place = aliases.index(own[0].alias)
-    near = learning.features[max(0, place - NEIGHBOURS) : place + NEIGHBOURS + 1]
+    near = features[max(0, place - NEIGHBOURS) : place + NEIGHBOURS + 1]
     return [learning.sample[feature] for feature in near if feature not in own]
 
 

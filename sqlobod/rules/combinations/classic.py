@@ -20,6 +20,7 @@ class Classic(Combination):
     template, methods = "rules/combinations/classic", ("classic",)
 
     new_context_score: float | None = 1.0
+    tau: float = 1.0  # unlike V, it tells the sides apart
     outlier_threshold: float = Settings.outlier_threshold
     local_cluster_threshold: float = Settings.local_cluster_threshold
     jump_threshold: float = Settings.jump_threshold
@@ -31,7 +32,10 @@ class Classic(Combination):
             *_own_options(learning.settings),
         ):
             learning.source.names(columns)  # refuses one that is misspelt
-        return [cls(**cls.fields_of(link, link.corrected_v)) for link in links_of(learning)]
+        return [
+            cls(**cls.fields_of(link, link.corrected_v), tau=link.strength)
+            for link in links_of(learning)
+        ]
 
     @classmethod
     def fit(
@@ -67,6 +71,10 @@ class Classic(Combination):
     @property
     def cause(self) -> tuple[Feature, ...]:
         return self.features
+
+    @property
+    def firmness(self) -> float:
+        return self.tau
 
     @property
     def lows_needed(self) -> int:

@@ -222,4 +222,5 @@ def test_times_that_run_past_midnight_are_a_pattern():
     random = np.random.default_rng(0)
     start = random.uniform(6, 22.5, 30_000).round(2)
     end = ((start + random.normal(1.3, 0.3, 30_000)) % 24).round(2)
-    assert not cells(pd.DataFrame({"start": start, "end": end}), without="order")
+    frame = pd.DataFrame({"start": start, "end": end})
+    assert not cells(frame, combinations=[("start", "end")])
