@@ -25,7 +25,7 @@
 {% set fingerprint_kind = "integer" %}
 {% macro fingerprint(parts) %}xxhash64({{ parts | join(", ") }}){% endmacro %}
 {# Spark would copy a deterministic filter once for each subset of its columns, as a constraint. #}
-{% macro among(x, integers) %}({{ x }} IN ({{ integers | join(", ") }}) OR spark_partition_id() < 0){% endmacro %}
+{% macro opaque(x) %}IF(spark_partition_id() < 0, NULL, {{ x }}){% endmacro %}
 {% macro same(a, b, filler) %}{{ a }} <=> {{ b }}{% endmacro %}
 
 {% macro date_text(days) %}{{ sql.text("date_from_unix_date(CAST(%s AS INT))" % days) }}{% endmacro %}

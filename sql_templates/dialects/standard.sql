@@ -189,6 +189,7 @@
 
 {# Ends a subquery that the planner must not merge into the query around it. #}
 {% macro fence() %}{% endmacro %}
+{% macro opaque(x) %}{{ x }}{% endmacro %} {# a value that the planner must not reason from #}
 
 {# The SELECT `rows` with a `path_length`: the total of a forest's `sums` where a row is `complete`.
    Left alone, a planner copies a column's expression into each split, or the trees into a filter. #}

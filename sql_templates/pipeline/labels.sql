@@ -12,7 +12,7 @@ scored AS (
     SELECT
         tested.*,
     {% if tests.all %}
-        {{ tests.highest_score }} AS row_score
+        {{ sql.opaque(tests.highest_score) if details else tests.highest_score }} AS row_score
     {% else %}
         {{ sql.double(0) }} AS row_score
     {% endif %}

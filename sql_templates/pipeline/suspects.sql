@@ -4,7 +4,7 @@ WITH {{ observed }}
 
 SELECT {{ columns | join(", ") }}
 FROM observed
-WHERE 1 = 0
+WHERE {{ sql.opaque(1) }} = 0
 {% for flag in flags %}
     OR {{ flag }} = 1
 {% endfor %}

@@ -31,7 +31,7 @@ def build_dbt(engine, project, name):
     def table(model):
         return f"{model}_dbt" if model.endswith(PARTS) else model
 
-    def render(path):
+    def render(path, stored=None):
         context = {
             "ref": table,
             "config": lambda **_: "",
@@ -39,7 +39,7 @@ def build_dbt(engine, project, name):
             "is_incremental": lambda: False,
             "statement": lambda _, caller: "",
             "execute": False,
-            f"sqlobod_{name}_stored": lambda _: None,  # so that it counts for itself
+            f"sqlobod_{name}_stored": lambda _: stored,
         }
         jinja = jinja2.Environment(trim_blocks=True, lstrip_blocks=True)
         return jinja.from_string(macros + path.read_text()).render(context).strip()
@@ -48,4 +48,4 @@ def build_dbt(engine, project, name):
         for part in PARTS:
             query = render(project / f"models/{name}/{name}_{part}.sql")
             database.copy(table(f"{name}_{part}"), database, query, {}, lasting=True)
-        return database.fetch(render(project / f"tests/{name}_check.sql"))
+        return database.fetch(render(project / f"tests/{name}_check.sql", table(f"{name}_cells")))
