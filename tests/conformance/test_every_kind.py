@@ -1,7 +1,9 @@
 """Each engine learns, tests and exports every kind of rule as DuckDB does."""
 
+from datetime import date, timedelta
+
 import pytest
-from agreement import assert_agree, fitting, scanning
+from agreement import assert_agree, fitting, in_order, scanning
 from databases import B, table_of
 from exports import build_dbt, run_script
 from parcels import BUYERS, MISTAKES, parcels
@@ -9,8 +11,8 @@ from parcels import BUYERS, MISTAKES, parcels
 import sqlobod
 from sqlobod.rules import KINDS
 
-# Methods of their own, and a kind that a column of codes makes needless. Each has another test.
-ELSEWHERE = {"Classic", "Isolation", "Copies"}
+# These need another method, another table or a load column. Each has a test of its own.
+ELSEWHERE = {"Classic", "Isolation", "Copies", "Steady", "Size", "Rhythm"}
 DECISIONS = [
     {"verdict": "accepted", "columns": ["age"], "values": ["999"], "expires": "2999-01-01"},
     {"verdict": "wrong", "columns": ["goods", "status"], "values": ["desk", None]},
@@ -50,6 +52,21 @@ def test_a_model_its_views_and_its_exports(engine, reference, name, options, tmp
     assert_exports_agree(model, engine, tmp_path)
 
 
+def test_loads(engine, reference, name, tmp_path):
+    nights = parcels(1200)[["id", "carrier", "goods", "net"]][100:]
+    nights["night"] = [date(2024, 3, 1) + timedelta(n // 100) for n in range(len(nights))]
+    new = nights[-100:].assign(night=date(2024, 3, 12), carrier=None).astype({"carrier": "string"})
+
+    def job(each):
+        model = sqlobod.fit(each.put(name, nights), each.db, name, key="id", load_column="night")
+        result = model.check(each.put(f"{name}_new", new), history=True)
+        assert not result.passed
+        predict, *_ = model.export_sql(tmp_path, source=f"{name}_new")
+        return [model.rules, result.findings, in_order([[len(run_script(each, predict))]])]
+
+    assert "load" in set(assert_agree(job, engine, reference)[0]["kind"])
+
+
 def test_the_exports_of_the_classic_method(engine, name, tmp_path):
     table, pair = engine.put(name, table_of(B | {("corp", "mass"): 1})), [("kind", "segment")]
     options = {"method": "classic", "combinations": pair, "local_cluster_exceptions": pair}
@@ -63,6 +80,11 @@ def assert_exports_agree(model, engine, folder):
     predict, recount = model.export_sql(folder)
     model.export_dbt(folder)
     run_script(engine, recount)
-    assert {row[0] for row in run_script(engine, predict)} == flagged
+    assert _keys(run_script(engine, predict)) == flagged
     if engine.name != "mariadb":  # a WITH inside another cannot read the outer one there
-        assert {row[0] for row in build_dbt(engine, folder, model.name)} == flagged
+        assert _keys(build_dbt(engine, folder, model.name)) == flagged
+
+
+def _keys(lines):
+    """A line about the whole load has no key."""
+    return {line[0] for line in lines} - {None}
