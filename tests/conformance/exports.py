@@ -24,8 +24,8 @@ def run_script(engine, path):
 
 
 def build_dbt(engine, project, name):
-    """Build the models, and give the rows of the test. dbt's part is played by plain Jinja."""
-    macros = (project / f"macros/sqlobod_{name}.sql").read_text()
+    """Build the models, and give the rows of the tests. dbt's part is played by plain Jinja."""
+    macros = "".join(path.read_text() for path in project.glob("macros/*.sql"))
     macros = re.sub(r"(?s)\{% test .*?endtest %\}|\{% macro \w+_stored.*?endmacro %\}", "", macros)
 
     def table(model):
@@ -48,4 +48,5 @@ def build_dbt(engine, project, name):
         for part in PARTS:
             query = render(project / f"models/{name}/{name}_{part}.sql")
             database.copy(table(f"{name}_{part}"), database, query, {}, lasting=True)
-        return database.fetch(render(project / f"tests/{name}_check.sql", table(f"{name}_cells")))
+        tests = (render(path, table(f"{name}_cells")) for path in project.glob("tests/*.sql"))
+        return [line for test in tests for line in database.fetch(test)]
