@@ -124,7 +124,8 @@ def _worded(
         bin_labels=bin_labels,
         is_ranked=bool(suspects.ranked),
     )
-    if gathering := [test.rule for test in tests.all if test.rule.gathered]:
+    gathering = [test.rule for test in tests.all if test.rule.gathered]
+    if gathering and store.fetch("statements/row_count", rows=table)[0][0] > MOST_APART:
         table = store.step("pipeline/gathered", lines=table, rules=gathering, most=MOST_APART)
     return Violations(
         store,

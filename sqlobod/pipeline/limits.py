@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sqlobod.database import DuckDatabase, Kind, Workspace
+from sqlobod.decision import folded
 from sqlobod.pipeline.blame import Violations
 from sqlobod.pipeline.count import Scan, rolled_up
 from sqlobod.pipeline.decide import covered
@@ -13,7 +14,7 @@ from sqlobod.pipeline.verdict import Verdict
 from sqlobod.profiling import Sample
 from sqlobod.profiling.features import parts_of
 from sqlobod.progress import step
-from sqlobod.rules import Condition
+from sqlobod.rules import Condition, Rule
 from sqlobod.rules.decided import Decided
 from sqlobod.rules.loads.bands import LATEST, limit_band, limit_of
 from sqlobod.storage.definition import Definition
@@ -64,6 +65,9 @@ def with_limits(model: Definition, sample: Sample, groups: str, workspace: Works
         if (name := f"broken_{rule.id}") in tallies.column_names:
             own = series_of({k["load_id"]: (k[name], k["copies"]) for k in lines}, accepted)
             limits[rule.id] = limit_of(own, fitted.get(rule.id, 0), model.rows)
+        elif rule.tables:  # no row loses its parent by chance, so a spotless fit allows none
+            broken = max(0, fitted[rule.id] - _accepted_rows(model, rule))
+            limits[rule.id] = limit_band(broken / model.rows)
         else:
             limits[rule.id] = limit_band((fitted.get(rule.id, 0) + 0.5) / (model.rows + 1))
     wrong = sum(k.get(f"broken_{rule_id}", 0) for k in lines for rule_id in decided)
@@ -102,6 +106,13 @@ def _broken_rows(model: Definition, groups: str, workspace: Workspace) -> dict[i
     context = {"groups": groups, "cut": model.cut, "accepted": accepted}
     counted = {rule_id: int(n) for rule_id, n in workspace.fetch("pipeline/broken_rows", **context)}
     return counted | {rule.id: rule.rows - rule.obeyed for rule in model.conditions}
+
+
+def _accepted_rows(model: Definition, rule: Rule) -> int:
+    """The fitted rows whose values in just these columns the owner has accepted."""
+    accepted = (d for d in model.decisions if d.verdict == "accepted" and not d.expired)
+    own = (d for d in accepted if set(d.cell) == set(map(folded, rule.columns)))
+    return sum(model.decided_rows.get(str(decision), 0) for decision in own)
 
 
 def _landed(model: Definition, sample: Sample, workspace: Workspace) -> str:

@@ -29,7 +29,7 @@ class Catalog:
     sources: dict[str, str]  # by each table's bare name, what opens it
     schema: str | None = None  # unless it is the one that bare names are in
     local: DuckDatabase | None = None  # for a folder: each file is read once, and stays in here
-    _files: dict[str, Source] = field(default_factory=dict)
+    _opened: dict[str, Source] = field(default_factory=dict)
     _stack: ExitStack = field(default_factory=ExitStack)
 
     @contextmanager
@@ -44,19 +44,17 @@ class Catalog:
 
     def open(self, name: str, database: Database) -> Source:
         given = self.sources[name]
-        if not self.local:
-            return tables.open_table(database, given, None)
-        if given not in self._files:
+        if self.local:
             settings = replace(self.settings, key=(), where=None)
-            self._files[given], _ = self._stack.enter_context(
-                open_source(Path(given), database, settings)
-            )
-        return self._files[given]
+            source, _ = self._stack.enter_context(open_source(Path(given), database, settings))
+        else:
+            source = tables.open_table(database, given, None)
+        self._opened[given] = source
+        return source
 
-    def to_scan(self, name: str) -> object:
-        """A table's name, or the file as it was read."""
-        given = self.sources[name]
-        return replace(self._files[given], siblings=self._files) if self.local else given
+    def opened(self, name: str) -> Source:
+        """The table as `open` found it, so that a scan need not look it or its parents up again."""
+        return replace(self._opened[self.sources[name]], siblings=self._opened)
 
 
 @contextmanager

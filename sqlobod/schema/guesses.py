@@ -89,8 +89,10 @@ class Keys:
             ]
             for claim, key, is_plain in sorted(matches, key=lambda each: -each[0]):
                 # Of two unique columns, only the names tell which is the parent.
-                is_junior = claim > (Claim.NONE if start else column.claim)
+                is_junior = claim > column.claim
                 if key is column or not (is_junior or not (column.is_unique or column.is_key)):
+                    continue
+                if column.is_number and not (key.is_number or key.is_key):
                     continue
                 if is_plain or not (column.is_number or key.is_number):
                     yield Guess(key, NAMED if claim and name.ending else NAMESAKES)

@@ -56,7 +56,7 @@ def scan_all(
         def scan(table: Profile) -> Result:
             proposed = {"key": table.declared.key, "references": found.references.get(table.name)}
             own = proposed | options | _held(table, settings, proposed["key"])
-            return api.scan(catalog.to_scan(table.name), catalog.db, **own)
+            return api.scan(catalog.opened(table.name), catalog.db, **own)
 
         results, errors = _each(found.tables, scan)
     return Results(catalog.title, results, found.errors | errors, found.empty)

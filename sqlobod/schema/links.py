@@ -24,9 +24,10 @@ def single_references(keys: Keys, table: Profile, database: Database) -> Found:
     declared = {name for link in table.declared.references for name in link.columns}
     found = {}
     for column in (each for each in table.candidates if each.feature.name not in declared):
-        shares, guesses = [], keys.guesses(column)
+        shares, guesses = list[float](), keys.guesses(column)
         for key, least in guesses:
-            shares.append(_share_with_parent([column], [key], database))
+            is_within = key.distinct.issuperset(column.values)  # the samples spare the join
+            shares.append(1 if is_within else _share_with_parent([column], [key], database))
             if shares[-1] >= least:
                 found[column] = key
                 break

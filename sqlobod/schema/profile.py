@@ -40,6 +40,10 @@ class Candidate:
         return self.feature.ordered
 
     @cached_property
+    def distinct(self) -> frozenset[Any]:
+        return frozenset(self.values)
+
+    @cached_property
     def name(self) -> Name:
         return Name.of(self.words)
 

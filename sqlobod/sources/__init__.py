@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from sqlobod.database import Column, Database, DuckDatabase, Workspace
@@ -24,7 +23,8 @@ def open_source(
     home = database
     with ExitStack() as stack:
         if isinstance(given, Source):  # it is open already, and so are those beside it
-            source, database = replace(given, notices=[*given.notices], reads=0), given.database
+            source = given.reopened(database)
+            database = source.database
             workspace = stack.enter_context(Workspace(database))
         elif isinstance(given, str) and not tables.is_file(given, database):
             opener = tables.open_query if tables.is_query(given) else tables.open_table
@@ -45,5 +45,5 @@ def open_source(
         source.files = [file.absolute() for file in (*source.files, *others)]
         numbered = [source.row_number] if source.row_number else []
         source.key = [source.column(name) for name in settings.key] or numbered
-        source.parents = Parents(source, home, workspace, settings, dict(source.siblings))
+        source.parents = Parents(source, home, workspace, settings)
         yield source, workspace

@@ -32,6 +32,8 @@ class Parents:
         return parent if parent.database is self.child.database else self._copy(parent, columns)
 
     def _open(self, name: str, fitted: Sequence[Column]) -> Source:
+        if name in self.child.siblings:
+            return self.child.siblings[name].reopened(self.database)
         if not tables.is_file(name, self.database):
             opener = tables.open_query if tables.is_query(name) else tables.open_table
             return opener(self.database, name, None)

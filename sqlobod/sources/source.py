@@ -1,7 +1,7 @@
 """The rows that a job reads."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,7 +28,7 @@ class Source:
     files: list[Path] = field(default_factory=list)  # all that the job reads, and may not replace
     reads: int = 0
     copies: dict[str, str] = field(default_factory=dict)  # in the job's workspace, by relation
-    siblings: Mapping[str, "Source"] = field(default_factory=dict)  # files that are open beside it
+    siblings: Mapping[str, "Source"] = field(default_factory=dict)  # those open beside it, by name
     parents: "Parents | None" = None
 
     def read(self) -> str:
@@ -47,6 +47,11 @@ class Source:
             with self.database.tuned(workspace.untuned):
                 copy = workspace.land("settled", self.database, query, {}, at=workspace.home)
             self.copies[self.relation] = copy
+
+    def reopened(self, database: Database) -> "Source":
+        """For a new job, on its connection. A file stays where it was loaded."""
+        database = database if self.lasting else self.database
+        return replace(self, database=database, notices=[*self.notices], reads=0, copies={})
 
     def beside(self, name: str, key: Sequence[str], fitted: Sequence[Column] = ()) -> "Source":
         """Another table or file, whose `key` a query on this one can join."""

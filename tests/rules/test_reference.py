@@ -99,6 +99,16 @@ def test_an_accepted_orphan_leaves_the_others(duck, tmp_path):
     assert orphans(model.check("orders")) == {("302",): 1}
 
 
+def test_one_orphan_fails_a_check_whose_fitted_ones_were_all_accepted(duck):
+    with_orphans(duck, [301] * 25)
+    guests = {"verdict": "accepted", "columns": ["customer_id"], "values": [301], "reason": ""}
+    options = only("reference") | {"references": BUYER, "decisions": [guests]}
+    model = sqlobod.fit("orders", duck.url, "m", **options)
+    assert model.check("orders").passed
+    duck.run("UPDATE orders SET customer_id = 302 WHERE order_id = 100")
+    assert not model.check("orders").passed
+
+
 def test_a_file_refers_to_a_file_or_to_a_table(db, tmp_path):
     tables = shop(nights=2)
     tables["orders"].loc[0, "customer_id"] = 301

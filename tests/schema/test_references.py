@@ -112,6 +112,7 @@ def test_a_reference_points_at_the_table_that_it_names(duck):
         users={"user_id": [*range(50), 7], "manager_id": [None, *[0, 1] * 25]},
         user_settings={"user_id": range(40)},
         visits={"user_id": [1, 2, 3] * 20},
+        power_users={"power_user_id": range(20)},
     )
     assert references(duck, tables) == {
         "users.manager_id=users.user_id",
