@@ -23,6 +23,7 @@ from sqlobod.writing import add_sheet, new_workbook
 IN_XML = (".xlsx", ".xlsm")
 _ROW = re.compile(r'(<(\w+:|)row\b[^>]*?\br="(\d+)"[^>]*(?<!/)>)(.*?)(</\2row>)', re.S)
 _CELL = re.compile(r'<(?:\w+:)?c\b[^>]*?\br="(\w+)"[^>]*?(?:/>|>.*?</(?:\w+:)?c>)', re.S)
+_CALCULATION = rb"<(\w+:)?calcPr\b(?![^>]*fullCalcOnLoad)"
 
 Places = dict[int, dict[int, tuple[Cell, Edit]]]  # by the sheet's row and column, from 0
 
@@ -91,6 +92,8 @@ def _edit_xml(path: Path, grid: Grid, file: BinaryIO, places: Places) -> set[Cel
             content = original.read(entry)
             if entry.filename == member:
                 content = _ROW.sub(edited, content.decode()).encode()
+            elif entry.filename == "xl/workbook.xml" and places:  # formulas may read what changed
+                content = re.sub(_CALCULATION, rb'\g<0> fullCalcOnLoad="1"', content)
             archive.writestr(entry, content)
     return left
 
