@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from sqlobod.errors import SqlobodError
 from sqlobod.profiling.intervals import rounded
 from sqlobod.report.html.examples import Examples
 from sqlobod.report.html.packing import CELLS_BUDGET, as_json, packed
@@ -39,11 +40,8 @@ def listed_findings(
             "rows": finding.rows,
             "score": round(finding.score, 4),
             "decision": finding.decision,
-            # What a decision on it names.
             "columns": columns,
-            "values": [labels[name].label for name in columns],
-            "gathers": None if masked else _gathered(outcome, finding, columns),
-            "settles": blamed[finding.id] if blamed.get(finding.id) in columns else None,
+            "decisions": _decisions(outcome, finding, columns, blamed.get(finding.id), mask),
             "masked": masked,
             "select": origin.select(finding.cause, outcome.model.settings.null)
             if finding.cause and not (masked or finding.is_gathered)
@@ -53,14 +51,36 @@ def listed_findings(
         }
 
 
-def _gathered(outcome: Outcome, finding: Finding, columns: list[str]) -> list[Any] | None:
-    """A decision on each of its values settles those cells, whichever rule finds them. One on the
-    finding itself only switches its own rule off, so that is for when they are too many."""
+def _decisions(
+    outcome: Outcome, finding: Finding, columns: list[str], blamed: str | None, mask: Mask
+) -> list[Record]:
+    """What a mark on it puts in the config file. Some changes in a load have nothing to name."""
+    try:
+        cells = outcome.decided_by(finding.id)
+    except SqlobodError:
+        return []
+    if cells is None:
+        column = blamed if blamed in columns else None
+        cells = [
+            {"columns": columns, "values": values, "column": column}
+            for values in _values(outcome, finding, columns)
+        ]
+    return [
+        cell
+        | {"values": list(map(mask.label, cell["columns"], cell["values"]))}
+        | {"masked": mask.hides(*cell["columns"])}
+        for cell in cells
+    ]
+
+
+def _values(outcome: Outcome, finding: Finding, columns: list[str]) -> list[Any]:
+    """For a finding that gathers many values, a decision on each settles those cells, whichever
+    rule finds them. One on the finding itself only switches its rule off."""
+    seen = {each.feature.name: each for each in finding.cause}
     if not finding.is_gathered or finding.n > MOST_GATHERED:
-        return None
-    features = {seen.feature.name: seen.feature for seen in finding.cause}
-    context = {"id": finding.id, "features": [features[name] for name in columns]}
-    return outcome.fetch("report/gathered_values", **context)
+        return [[seen[name].label for name in columns]]
+    features = [seen[name].feature for name in columns]
+    return outcome.fetch("report/gathered_values", id=finding.id, features=features)
 
 
 def _shown(seen: Seen | None) -> str | None:

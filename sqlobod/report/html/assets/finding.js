@@ -89,8 +89,8 @@ function offerMarks(view, finding) {
   }
   $("[name=expires]", view).min = today();
   $("[name=expected]", view).placeholder = finding.expected ?? "";
-  $(".right", view).hidden = !finding.settles || finding.value === null;
-  $(".verdicts", view).hidden = !finding.columns.length;
+  $(".right", view).hidden = !finding.decisions[0]?.column || finding.value === null;
+  $(".verdicts", view).hidden = !finding.decisions.length;
   view.refresh();
 }
 
@@ -98,7 +98,7 @@ function offerMarks(view, finding) {
 function togetherView(members) {
   const view = filled("#together", {});
   const [accept, wrong, undo] = $$("button", view);
-  const open = () => members.filter((each) => each.columns.length && verdictOf(each) === "none");
+  const open = () => members.filter((each) => each.decisions.length && verdictOf(each) === "none");
   let marked = [];
   view.refresh = () => {
     const count = open().length;

@@ -27,7 +27,8 @@ const ORDERS = {
 const lower = (text) => String(text ?? "").toLowerCase();
 
 for (const finding of findings) {
-  const { id, explanation, values, value, expected, columns, examples, cells } = finding;
+  const { id, explanation, decisions, value, expected, columns, examples, cells } = finding;
+  const values = decisions.flatMap((cell) => cell.values);
   const named = [id, value, expected, ...values, ...columns, ...(examples?.rows.flat() ?? [])];
   finding.terms = new Set([...named, ...cells.flatMap((cell) => [...cell.key, cell.value])].map(lower));
   finding.words = [lower(explanation), ...finding.terms].join("\n");

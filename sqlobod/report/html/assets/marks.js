@@ -34,19 +34,19 @@ function toml(value) {
   return JSON.stringify(value.toWellFormed?.() ?? value).replaceAll("\x7f", "\\u007f");
 }
 
-function decision(finding, values) {
+function decision(finding, { columns, values, column, masked }) {
   const { verdict, reason, expires, expected } = markOf(finding);
   const lines = [
     `[[${report.heading}]]`,
     `verdict = ${toml(verdict)}`,
-    `columns = ${toml(finding.columns)}`,
+    `columns = ${toml(columns)}`,
     `values = ${toml(values)}`,
-    ...(finding.settles ? [`column = ${toml(finding.settles)}`] : []),
+    ...(column ? [`column = ${toml(column)}`] : []),
     ...(expected && verdict === "wrong" ? [`expected = ${toml(expected)}`] : []),
     `reason = ${toml(reason?.trim() || "No reason was given.")}`,
     ...(expires ? [`expires = ${expires}`] : []),
   ];
-  if (!finding.masked) return lines.join("\n") + "\n";
+  if (!masked) return lines.join("\n") + "\n";
   const rows = finding.keys.length ? `${keyTitle} ${finding.keys[0]}` : finding.explanation;
   const lead = `Put in the hidden values of ${toml(rows)}, then take the # off these lines.`;
   return [lead, ...lines].map((line) => `# ${line}\n`).join("");
@@ -54,7 +54,7 @@ function decision(finding, values) {
 
 function showMarks() {
   const marked = findings.filter((finding) => markOf(finding).verdict);
-  const each = (finding) => (finding.gathers ?? [finding.values]).map((values) => decision(finding, values));
+  const each = (finding) => finding.decisions.map((cell) => decision(finding, cell));
   $("#decisions-text").value = $("#decisions-printed").textContent = marked.flatMap(each).join("\n");
   $("#mark-count").textContent = marked.length || "";
   $("#copy-decisions").disabled = $("#save-decisions").disabled = !marked.length;
