@@ -119,6 +119,10 @@ class Outcome:
             for each in records
         }
 
+    def decided_by(self, finding_id: str) -> list[Record] | None:
+        """What the decisions on a finding name, if that is not simply its own values."""
+        return None
+
     def render(self, template: str, **context: Any) -> str:
         """A query in which `lines` is the table of violations, and `flagged` has their rows."""
         tables = {"lines": self.violations.table, "flagged": self.violations.rows}

@@ -16,6 +16,7 @@ from sqlobod.report.html.summary import summary
 from sqlobod.report.masking import Mask
 from sqlobod.report.outcome import Outcome, Told
 from sqlobod.report.tables import Record, unchecked_notice
+from sqlobod.sources import frames
 
 SCRIPTS = ("dom.js", "cells.js", "marks.js", "charts.js", "finding.js", "findings.js")
 
@@ -31,7 +32,7 @@ def page(
     able = painters(outcome, mask).values()
     charts = _charts(able, told, ids)
     overviews = [_packed(chart) for painter in able if (chart := painter.overview())]
-    source = origin.public(outcome.source_name)
+    source = "a table" if outcome.source_name == frames.NAME else origin.public(outcome.source_name)
     data = {
         "findings": [each | {"id": None} if each["masked"] else each for each in findings],
         "cells": suspect_cells(outcome, list(ids), mask),

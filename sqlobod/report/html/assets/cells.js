@@ -8,9 +8,11 @@ const columnTitle = (name) => (name === "row_number" ? "Row" : name);
 const keyTitle = report.keyNames.map(columnTitle).join(", ");
 const keyText = ({ key }) => (key.length > 1 ? `(${key.join(", ")})` : (key[0] ?? "(missing)"));
 
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
 const findings = report.findings.map((finding, place) => {
   const own = cellsByFinding.get(place) ?? [];
-  const keys = keyTitle ? [...new Set(own.map(keyText))] : [];
+  const keys = keyTitle ? [...new Set(own.map(keyText))].sort(inOrder) : [];
   return { ...finding, place, cells: own, keys };
 });
 

@@ -55,7 +55,7 @@ function decision(finding, { columns, values, column, masked }) {
 function showMarks() {
   const marked = findings.filter((finding) => markOf(finding).verdict);
   const each = (finding) => finding.decisions.map((cell) => decision(finding, cell));
-  $("#decisions-text").value = $("#decisions-printed").textContent = marked.flatMap(each).join("\n");
+  $("#decisions-text").value = $("#decisions-printed").textContent = [...new Set(marked.flatMap(each))].join("\n");
   $("#mark-count").textContent = marked.length || "";
   $("#copy-decisions").disabled = $("#save-decisions").disabled = !marked.length;
   for (const view of $$(".finding, .together")) view.refresh();
