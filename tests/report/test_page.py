@@ -294,3 +294,15 @@ def test_no_folder_of_the_sender_is_in_the_page(tmp_path, monkeypatch):
     for source in (folder / "t.csv", "ann smith/private/t.csv", "ann smith/private/*.csv", query):
         text = all_text(sqlobod.scan(source, combinations=PAIR).to_html())
         assert not re.findall(f"smith|private|{tmp_path.name}|result\\.", text)
+
+
+def test_a_change_in_a_load_has_a_decision_and_keeps_a_masked_load_column():
+    random, days = np.random.default_rng(0), pd.date_range("2031-03-01", periods=31).date
+    frame = pd.DataFrame({"day": days.repeat(200), "fee": random.lognormal(3, 1, 6200).round(2)})
+    model = sqlobod.fit(frame[:6000], load_column="day")
+    checked = model.check(frame[6000:].assign(fee=lambda t: t["fee"] * 100))
+    change = data_of(checked.to_html())["findings"][0]
+    assert [(each["columns"], each["values"]) for each in change["decisions"]] == [
+        (["day"], ["2031-03-31"])
+    ]
+    assert "2031-03" not in all_text(checked.to_html(mask="day"))

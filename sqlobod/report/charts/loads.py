@@ -26,6 +26,9 @@ class OverTime(Painter):
         outcome = self.outcome
         if not isinstance(outcome, CheckOutcome):
             return
+        loads = outcome.model.loads
+        if loads and loads.is_given and self.mask.hides(loads.feature.name):
+            return  # its values name the loads along the axis
         for figure in outcome.failing:
             rule = outcome.rules[figure.rule_id]
             ids = [cause.change.id for cause in outcome.causes if cause.figure == figure]
