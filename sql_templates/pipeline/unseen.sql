@@ -1,4 +1,5 @@
-{# The judged groups that would be known without any one row, and without the `latest` counts. #}
+{# The judged groups that would be known without any one row, and without the `latest` counts.
+   Only the rules `ids` lose any. #}
 SELECT {% for name in columns %}judged.{{ name }}{{ ", " if not loop.last }}{% endfor %}
 
 FROM {{ groups }} AS judged
@@ -11,3 +12,4 @@ LEFT JOIN {{ latest }} AS latest ON {{ sql.join_on([
 ]) }}
 {% endif %}
 WHERE judged.n > {{ "COALESCE(latest.n * %s, 1)" % sql.literal(scale) if latest else 1 }}
+    OR judged.rule_id NOT IN ({{ (ids or [-1]) | join(", ") }})

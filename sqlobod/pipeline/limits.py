@@ -16,11 +16,14 @@ from sqlobod.profiling.features import parts_of
 from sqlobod.progress import step
 from sqlobod.rules import Condition, Rule
 from sqlobod.rules.decided import Decided
-from sqlobod.rules.loads.bands import LATEST, limit_band, limit_of
+from sqlobod.rules.loads.bands import DRIFT, LATEST, limit_band, limit_of
 from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import GROUPS, INDEX
 
 MOSTLY_NEW = 0.25
+# A plane, a customer or a shop that the fit hardly saw may have changed since. So this share of the
+# rows in contexts of fewer rows may break a rule, up to a share of the load.
+THIN_CONTEXT, CHANGING, MOST_CHANGING = 10, 0.25, 0.01
 MOST_SCALED = 4  # a group's sampled rows stand for at most so many times as many
 
 
@@ -70,6 +73,11 @@ def with_limits(model: Definition, sample: Sample, groups: str, workspace: Works
             limits[rule.id] = limit_band(broken / model.rows)
         else:
             limits[rule.id] = limit_band((fitted.get(rule.id, 0) + 0.5) / (model.rows + 1))
+    for rule_id, thin in workspace.fetch("pipeline/thin", groups=groups, rows=THIN_CONTEXT):
+        if rule_id in limits and model.rules_by_id[rule_id].is_combination:
+            changing = min(CHANGING * thin / model.rows, MOST_CHANGING)
+            drifted = max(limits[rule_id].drifted or 0, changing)
+            limits[rule_id] = replace(limits[rule_id], drifted=drifted)
     wrong = sum(k.get(f"broken_{rule_id}", 0) for k in lines for rule_id in decided)
     flagged = max(0, sum(k["flagged"] for k in lines) - wrong)
     return replace(model, limits=limits, usual_rate=(flagged + 0.5) / (sample.size + 1))
@@ -96,7 +104,11 @@ def rejudged_limits(
     for rule_id, band in limits.items():
         if change := now.get(rule_id, 0) - was.get(rule_id, 0):
             usual = max(band.usual + change / after.rows, 0.5 / after.rows)
-            limits[rule_id] = limit_band(usual, (band.high or 0) * min(1, usual / band.usual))
+            moved = limit_band(usual, (band.high or 0) * min(1, usual / band.usual))
+            kept = min(band.drifted or 0, MOST_CHANGING) * (
+                (band.drifted or 0) > DRIFT * band.usual
+            )
+            limits[rule_id] = replace(moved, drifted=max(moved.drifted or 0, kept))
     return replace(after, limits=limits)
 
 
@@ -123,10 +135,11 @@ def _landed(model: Definition, sample: Sample, workspace: Workspace) -> str:
 
 
 def _unseen(model: Definition, sample: Sample, rows: str, groups: str, workspace: Workspace) -> str:
-    """The judged groups, less those of one row and those that only the latest loads have."""
+    """The judged groups, less the combinations' of one row and those that only the latest loads have."""
     latest, dialect = None, workspace.database.dialect
     # In a new load a later date is not judged, so it is no novelty here.
-    lasting = [r for r in model.counted if not any(f.column.kind.temporal for f in r.features)]
+    combinations = [rule for rule in model.counted if rule.is_combination]
+    lasting = [r for r in combinations if not any(f.column.kind.temporal for f in r.features)]
     if model.loads and model.loads.feature.ordered and lasting:
         places = sorted(model.loads.places(sample[model.loads.feature]))
         load_id = Verdict(model, dialect).macros["id"](model.loads)
@@ -137,7 +150,12 @@ def _unseen(model: Definition, sample: Sample, rows: str, groups: str, workspace
         latest = workspace.keep("latest", rolled_up([replace(scan, table=table)], dialect))
     scale = min(1 / sample.share, MOST_SCALED)
     unseen = workspace.step(
-        "pipeline/unseen", groups=groups, columns=GROUPS, latest=latest, scale=float(scale)
+        "pipeline/unseen",
+        groups=groups,
+        columns=GROUPS,
+        latest=latest,
+        scale=float(scale),
+        ids=[rule.id for rule in combinations],
     )
     workspace.index(unseen, INDEX)
     return unseen

@@ -193,6 +193,17 @@ def test_a_bad_load_in_a_first_fit_changes_nothing():
     assert not model.check(NEXT.assign(currency=None)).passed
 
 
+def test_a_thing_that_the_fit_hardly_saw_may_change():
+    planes = np.minimum(np.random.default_rng(0).zipf(1.2, 20_000), 3000)
+    rows = pd.DataFrame({"plane": [f"N{k}" for k in planes], "owner": planes % 5})
+    model, load = sqlobod.fit(rows, combinations=[("plane", "owner")]), rows[:1000]
+    sold = rows[rows.groupby("plane")["owner"].transform("size") == 5][:1].eval(
+        "owner = (owner + 1) % 5"
+    )
+    assert model.check(pd.concat([load, *[sold] * 6])).passed
+    assert not model.check(pd.concat([load, *[sold] * 30])).passed
+
+
 def test_a_new_branch_that_is_learnt_loosens_no_limit(duck):
     def opened(load):
         return load.assign(branch=load["branch"].mask(load["branch"].index % 20 == 0, "Online"))

@@ -19,6 +19,8 @@ LIMIT_REACH = 3.5  # for a rule on rows: most are never broken, so few can fail 
 DRIFT = 2  # new loads may break a rule this many times as often as the fitted ones
 LATEST = 0.25  # of the fitted rows stand in for loads that the model has not seen
 FEW_ROWS = 10  # fewer do not tell a rate
+# What so many loads have, and a fiftieth of them, is weather and not a fault. More of it will come.
+STORMS, LOADS_FOR_A_TAIL, TAIL_REACH = 3, 60, 2
 RECENT_LOADS = 5  # what most of the last so many have is usual, however new it is
 
 
@@ -61,6 +63,9 @@ def spread_of(values: Floats, chance: Floats, accepted: Flags) -> Spread:
     # Nine tenths see a weekday that differs, and a long tail. The divisors are a normal curve's.
     enough = len(values) >= ENOUGH_LOADS
     scale = np.quantile(distances, 0.9) / 1.645 if enough else np.median(distances) / 0.674
+    if len(values) >= LOADS_FOR_A_TAIL:
+        far = np.sort(distances)[-max(STORMS, len(values) // 50)]
+        scale = max(scale, far * TAIL_REACH / REACH)
     between = math.sqrt(max(0.0, scale**2 - np.median(chance) ** 2))
     ordinary = distances <= REACH * np.maximum(scale, chance)
     known = [middle, *values[accepted]]
