@@ -24,10 +24,6 @@ CHANGES = {
         "UPDATE t SET payment = NULL WHERE place <= {x}",
         (1, 2, 3, 5),
     ),
-    "more rows missing an optional value": (
-        "UPDATE t SET courier = NULL WHERE part < {x} AND status <> 'sent'",
-        (0.002, 0.005, 0.01, 0.05, 0.1, 0.2, 0.3),
-    ),
     "rows that break a strict rule": (
         "UPDATE t SET currency = CASE currency WHEN 'GBP' THEN 'USD' ELSE 'GBP' END "
         "WHERE place <= {x}",

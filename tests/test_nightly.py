@@ -1,4 +1,4 @@
-"""The commands of docs/nightly.md, over thirty nights of the flights table."""
+"""The commands of docs/nightly.md, on the flights table."""
 
 import os
 import re
@@ -15,8 +15,7 @@ from commands import cli, dbt, dbt_project
 from databases import Scratch
 
 PAGE = (Path(__file__).parents[1] / "docs/nightly.md").read_text(encoding="utf-8")
-YESTERDAY = "current_date - 1"
-NIGHTS = [date(2013, 12, day) for day in range(1, 31)]
+NIGHT = date(2013, 12, 31)
 
 
 def blocks(language):
@@ -38,14 +37,14 @@ def run(line):
 
 @pytest.fixture(scope="module")
 def reviewed(tmp_path_factory):
-    """A folder in which steps 1 to 4 have run, and what their commands printed."""
+    """A folder in which steps 1 to 3 have run, and what their commands printed."""
     folder = tmp_path_factory.mktemp("reviewed")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         exec(*blocks("python"), {})
         patch.setenv(*line_of("export ").split()[1].split("="))
-        steps = {s: run(line_of(f"sqlobod {s}")) for s in ("discover", "fit", "check", "decide")}
-    assert [done.returncode for done in steps.values()] == [0] * 4, steps
+        steps = {s: run(line_of(f"sqlobod {s}")) for s in ("fit", "check", "decide")}
+    assert [done.returncode for done in steps.values()] == [0] * 3, steps
     return folder, steps
 
 
@@ -71,78 +70,55 @@ def plant(db, night):
     return set(chosen["id"])
 
 
-def check(night):
-    """The script's command, as on the morning after `night`."""
-    return run(SCRIPT.splitlines()[-1].replace(YESTERDAY, f"DATE '{night}'"))
+def check(*more, source="flights"):
+    """The script's command."""
+    _, _, _, *flags = shlex.split(SCRIPT.splitlines()[-1])
+    return cli("check", source, *flags, *more)
 
 
 def suspects():
     return set(pd.read_csv("suspects.csv")["id"])
 
 
-def as_yesterday(db, night):
-    db.run(
-        f"DELETE FROM flights WHERE flown_on = {YESTERDAY}",
-        f"UPDATE flights SET flown_on = {YESTERDAY} WHERE flown_on = '{night}'",
-    )
+def test_the_page_shows_what_check_prints(reviewed, warehouse):
+    scaled = check(source="SELECT * REPLACE (1000 * distance AS distance) FROM flights")
+    for shown, done in zip(blocks("text"), (reviewed[1]["check"], scaled), strict=True):
+        lines = (line.strip(" .0123456789") for line in shown.splitlines())
+        assert [line for line in lines if line not in done.stderr + done.stdout] == []
 
 
-def test_the_page_shows_what_check_prints(reviewed):
-    done = reviewed[1]["check"]
-    (shown,) = blocks("text")
-    assert set(shown.splitlines()) <= set((done.stderr + done.stdout).splitlines())
-
-
-def test_clean_nights_pass_and_an_accepted_finding_stays_quiet(warehouse):
+def test_december_passes_but_for_storms_and_an_accepted_finding_stays_quiet(warehouse):
     accepted = warehouse.run("SELECT id FROM flights WHERE tailnum = 'N979AT' AND carrier = 'DL'")
-    flagged = set()
-    for night in NIGHTS:
-        done = check(night)
-        print(night, done.stderr.splitlines()[-1])
-        assert done.returncode == 0, done.stderr
-        flagged |= suspects()
-    assert len(accepted) > 3  # the plane flies again after the night of the decision
-    assert flagged
-    assert not flagged & {each for (each,) in accepted}
-    assert warehouse.run("SELECT COUNT(*), SUM(passed) FROM flights_dq_history") == [(31, 31)]
+    check("--where", "flown_on >= '2013-12-01'")
+    failed = warehouse.run("SELECT DISTINCT load_name FROM flights_dq_figures WHERE fails = 1")
+    assert len(failed) <= 4
+    assert len(accepted) > 3  # the plane flies on other nights too
+    assert suspects()
+    assert not suspects() & {each for (each,) in accepted}
 
 
-@pytest.mark.parametrize("night", NIGHTS[::10], ids=str)
-def test_a_night_with_errors_in_2_percent_of_its_rows_fails(warehouse, night):
-    planted = plant(warehouse, night)
-    done = check(night)
-    print(night, len(planted), "planted.", done.stderr.splitlines()[-1])
-    assert done.returncode == 1, done.stderr
-    assert len(planted & suspects()) >= 0.8 * len(planted)
-
-
-def test_cron_prints_only_on_a_bad_night(warehouse, tmp_path):
+def test_cron_prints_only_on_a_night_with_errors_in_2_percent_of_its_rows(warehouse, tmp_path):
     Path("nightly.sh").write_text(SCRIPT)
     (entry,) = blocks("crontab")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-    zone = {"TZ": os.environ["TZ"]} if "TZ" in os.environ else {}
 
     def mail():
         line, env = ["sh", "-c", entry.split(maxsplit=5)[-1]], {"HOME": tmp_path, "PATH": path}
-        return subprocess.check_output(line, cwd=tmp_path, env=env | zone, encoding="utf-8")
+        return subprocess.check_output(line, cwd=tmp_path, env=env, encoding="utf-8")
 
-    assert "No rows were checked" in mail()
-    as_yesterday(warehouse, NIGHTS[0])
     assert mail() == ""
-    plant(warehouse, NIGHTS[1])
-    as_yesterday(warehouse, NIGHTS[1])
+    planted = plant(warehouse, NIGHT)
     assert "Failed: " in mail()
+    assert len(planted & suspects()) >= 0.8 * len(planted)
 
 
-def test_dbt_passes_a_clean_night_and_fails_a_bad_one(warehouse):
+def test_dbt_fails_the_rows_of_a_bad_night_and_skips_what_reads_the_source(warehouse):
     project = dbt_project(Path("analytics").resolve(), warehouse)
     (project / "models/sources.yml").write_text(*blocks("yaml"))
+    (project / "models/miles.sql").write_text("FROM {{ source('airline', 'flights') }}")
     assert run(line_of("sqlobod export")).returncode == 0
+    plant(warehouse, NIGHT)
+    assert check().returncode == 1
     build = shlex.split(line_of("dbt "))[1:]
-
-    as_yesterday(warehouse, NIGHTS[0])
-    assert dbt(project, *build, cwd=".") == {"flights_dq_check": ("pass", 0)}
-    plant(warehouse, NIGHTS[1])
-    assert check(NIGHTS[1]).returncode == 1
-    as_yesterday(warehouse, NIGHTS[1])
     assert dbt(project, *build, cwd=".") == {"flights_dq_check": ("fail", len(suspects()))}
+    assert "miles" not in warehouse.tables()

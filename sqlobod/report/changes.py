@@ -26,7 +26,7 @@ SAME_SPREAD = 1.3  # within this factor of the usual spread, all rows have moved
 # A column's change is told by the first of these that fails. "gone" and "moved" are the cases of
 # "value" and "mean" that say the most.
 TELLING = (
-    *("missing", "gone", "moved", "zero", "other", "negative", "padded", "below", "above"),
+    *("missing", "moved", "gone", "zero", "other", "negative", "padded", "below", "above"),
     *("mean", "new", "value"),
 )
 
@@ -73,7 +73,8 @@ def news_of(
 ) -> Iterator[Cause]:
     """New values, and the `columns` that the fit did not see."""
     rules = [rule for rule in model.load_rules if isinstance(rule, Steady)]
-    for rule in (rule for rule in rules if rule.is_closed):
+    # A count that is higher than ever is no news, as a new id is.
+    for rule in (rule for rule in rules if rule.is_closed and "mean" not in rule.figures):
         if values := _new_values(rule, figures):
             rows = sum(f.part for f in figures if (f.rule_id, f.name) == (rule.id, "new"))
             change = changed(rule.target, "news", rows, fails=False, values=values, part=rows)

@@ -82,23 +82,24 @@ class Shares(NamedTuple):
     low: float  # and those that they may reach
     high: float
     ordinary: Flags
+    between: float  # as an angle
 
 
-def shares_of(series: Series) -> Shares:
+def shares_of(series: Series, least_between: float = 0) -> Shares:
     """As an angle, a share varies by chance as much near 0 as near a half."""
     angles = np.arcsin(np.sqrt(series.parts / series.wholes))
     spread = spread_of(angles, 0.5 / np.sqrt(series.wholes), series.accepted)
     usual = float(series.parts[spread.ordinary].sum() / series.wholes[spread.ordinary].sum())
-    middle, reach = math.asin(math.sqrt(usual)), REACH * spread.between
+    middle, reach = math.asin(math.sqrt(usual)), REACH * max(spread.between, least_between)
     lowest, highest = min(spread.lowest, middle), max(spread.highest, middle)
     ends = np.sin(np.clip([lowest, highest, lowest - reach, highest + reach], 0, math.pi / 2)) ** 2
     lowest, highest, low, high = ends.tolist()
-    return Shares(usual, lowest, highest, low, high, spread.ordinary)
+    return Shares(usual, lowest, highest, low, high, spread.ordinary, spread.between)
 
 
-def share_band(figure: str, series: Series, odds: float, points: float, slot: int = 0) -> Band:
+def share_band(figure: str, series: Series, odds: float, points: float, between: float) -> Band:
     """A change is unusual only if it also multiplies the `odds`, and is of so many `points`."""
-    own = shares_of(series)
+    own = shares_of(series, between)
     low = min(own.low, _with_odds(own.lowest, 1 / odds))
     high = max(own.high, _with_odds(own.highest, odds), own.highest + points)
     # The usual share is itself an estimate, and never as sure as 0 or 1.
@@ -107,7 +108,7 @@ def share_band(figure: str, series: Series, odds: float, points: float, slot: in
     variance = max(doubt, *(each * (1 - each) for each in known)) * (
         1 + np.median(series.wholes) * doubt
     )
-    return Band(figure, own.usual, low, high, slot, REACH**2 * float(variance), slack_for(REACH))
+    return Band(figure, own.usual, low, high, 0, REACH**2 * float(variance), slack_for(REACH))
 
 
 def mean_band(figure: str, series: Series, deviation: float, least: float) -> Band:

@@ -69,7 +69,7 @@ class Change(Finding):
             unit, side = "day" if kind == "date" else "hour", "later" if shift > 0 else "earlier"
             return f"is {plural(max(1, round(abs(shift))), unit)} {side} than usual, {rows}"
         size = "size" if kind.ordered else "length"
-        return f"is {_times(math.exp(shift))} its usual {size}, {rows}"
+        return f"is {_times(math.exp(shift), 'about ')} its usual {size}, {rows}"
 
     def _of_share(self) -> str:
         values, new = (
@@ -100,10 +100,10 @@ class Change(Finding):
         return f"{what} in {rows}{example}; the usual share is {usual}"
 
 
-def _times(factor: float) -> str:
+def _times(factor: float, hedge: str = "") -> str:
     power = 10.0 ** round(math.log10(factor))
     is_round = power != 1 and 1 / ROUND_FACTOR < factor / power < ROUND_FACTOR
-    return f"{power if is_round else float(f'{factor:.2g}'):,.10g} times"
+    return f"{power:,.10g} times" if is_round else f"{hedge}{float(f'{factor:.2g}'):,.10g} times"
 
 
 def _percent(share: float) -> str:

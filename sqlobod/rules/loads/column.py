@@ -10,7 +10,7 @@ import numpy as np
 from sqlobod.database import Kind
 from sqlobod.profiling.variables import Floats, Variable
 from sqlobod.rules.finding import listed
-from sqlobod.rules.loads.bands import Band, Series, mean_band, share_band
+from sqlobod.rules.loads.bands import Band, Series, mean_band, share_band, shares_of
 from sqlobod.rules.loads.loads import DAY, Load
 from sqlobod.rules.loads.trends import follows_load, is_calendar, trend
 
@@ -82,6 +82,9 @@ class Steady(Load):
         return replace(self, bands=tuple(self._bands(series, wider)))
 
     def _bands(self, series: Mapping[tuple[str, int], Series], wider: float) -> Iterator[Band]:
+        # Where one order can fill a tenth of a load, a rare value comes in bursts too.
+        values = (shares_of(own) for (figure, _), own in series.items() if figure == "value")
+        bursts = max((own.between for own in values), default=0.0)
         for (figure, slot), own in series.items():
             if figure == "mean":
                 yield mean_band(figure, own, self.deviation, self.least_shift * wider)
@@ -92,7 +95,9 @@ class Steady(Load):
                     own = own.where(np.cumsum(own.parts) > 0)
                 if len(own.parts):
                     odds, points = LEAST_CHANGE[figure]
-                    yield self._sided(share_band(figure, own, odds * wider, points * wider, slot))
+                    is_rare = figure == "value" and own.parts.sum() < MAJOR * own.wholes.sum()
+                    band = share_band(figure, own, odds * wider, points * wider, bursts * is_rare)
+                    yield self._sided(replace(band, slot=slot))
 
     def _sided(self, band: Band) -> Band:
         """Fewer rows in a tail are no fault, nor are fewer of a value that is rare anyway."""
