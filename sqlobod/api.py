@@ -79,6 +79,7 @@ def fit(
     options = with_config(options, FIT_OPTIONS, about=[name, source])
     given = Settings().updated(**options)
     refuse_password("the model", given.where, str(source) if given.view else None)
+    refuse_password("the model", *(link.parent for link in given.references))
     if given.view:
         refuse_views(kept_in)
     if db is None and kept_in is None:

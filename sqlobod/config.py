@@ -81,7 +81,8 @@ def write_options(path: str, options: Mapping[str, Any]) -> None:
         if "tables" in document:
             raise SqlobodError(f"{path} is for many tables. Write another file, and copy from it.")
         for name, value in options.items():
-            document[name] = tomlkit.item(value)
+            plain = list(map(asdict, value)) if name == "references" else value
+            document[name] = tomlkit.item(plain)
             if name == "combinations":
                 document[name].multiline(True)
         _save(path, document)

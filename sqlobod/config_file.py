@@ -9,7 +9,7 @@ from typing import Any
 from sqlobod.errors import SqlobodError, unknown
 from sqlobod.link import Link
 from sqlobod.settings import Settings
-from sqlobod.sources import paths, tables
+from sqlobod.sources import tables
 
 PLACES = ("db", "store")
 
@@ -103,8 +103,7 @@ class ConfigFile:
         return text if ":" in text else self._beside(text)
 
     def _source(self, text: str) -> str:
-        is_path = paths.looks_like_path(text) and not tables.is_query(text)
-        return self._beside(text) if is_path and '"' not in text else text
+        return self._beside(text) if tables.names_a_file(text) else text
 
     def _beside(self, path: str) -> str:
         """A relative path starts at the file, so a scheduler may run it from anywhere."""

@@ -20,7 +20,8 @@ T = TypeVar("T")
 SUMMARY_COLUMNS = ("table", "status", "rows", "rows_flagged", "findings", "score", "worst", "id")
 REFERENCE_COLUMNS = ("table", "columns", "parent", "key")
 # From the worst to the best. A scan has no limit to pass, so its tables are flagged or clean.
-STATUSES = ("failed", "no rows", "flagged", "passed", "clean")
+# One that has no rule is unchecked.
+STATUSES = ("failed", "no rows", "flagged", "unchecked", "passed", "clean")
 
 
 class ByTable(Mapping[str, T], Generic[T]):
@@ -162,6 +163,8 @@ def _line(name: str, result: Result) -> Record:
         status = "passed" if result.passed else "failed"
     else:
         status = "no rows"
+    if status in ("passed", "clean") and not result.outcome.rules:
+        status = "unchecked"
     counts = (result.rows_checked, result.rows_flagged, result.findings_total)
     told = map(worst.get, ("score", "explanation", "id"))
     return dict(zip(SUMMARY_COLUMNS, (name, status, *counts, *told), strict=True))

@@ -77,7 +77,7 @@ class Reference(Condition):
         if finding.is_gathered:
             return (
                 f"{finding.rows_have} a {listed(self.columns)} that is not in {self._key}: "
-                f"{finding.n:,} different ones, of which the commonest is {finding.usual}."
+                f"{finding.n:,} different ones, such as {finding.usual}."
             )
         values = listed(seen.named for seen in finding.cause)
         return f"{finding.rows_have} {values}, which is not in {self._key}."

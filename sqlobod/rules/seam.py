@@ -59,7 +59,7 @@ class Table:
 
     @property
     def is_file(self) -> bool:
-        return paths.looks_like_path(self.name) and not tables.is_query(self.name)
+        return tables.names_a_file(self.name)
 
     @property
     def title(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
-from sqlobod.database import Database
+from sqlobod.database import Database, Kind
 from sqlobod.database.declared import Declared
 from sqlobod.decision import folded
 from sqlobod.errors import SqlobodError, unknown
@@ -50,6 +50,8 @@ def survey(catalog: Catalog, with_references: bool = True) -> Survey:
         step("Counting rows", done, len(catalog.sources))
         with going_on(name, found.errors), catalog.session() as database:
             sources[name] = source = catalog.open(name, database)
+            if all(column.kind == Kind.OTHER for column in source.columns):
+                raise SqlobodError("None of its columns can be compared by value.")
             if rows := row_count(source, database):
                 columns, given = [column.name for column in source.columns], catalog.sources[name]
                 declared = _declared(source, catalog, database)

@@ -18,6 +18,11 @@ def is_query(text: str) -> bool:
     return bool(_QUERY.match(text))
 
 
+def names_a_file(text: str) -> bool:
+    """By its look alone. A table whose name looks like a path is told by its quotes."""
+    return paths.looks_like_path(text) and not is_query(text) and '"' not in text
+
+
 def is_file(text: str, database: Database) -> bool:
     """Whether the text is meant as a file or glob, which need not exist."""
     like_a_path = paths.looks_like_path(text)

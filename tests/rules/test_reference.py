@@ -82,7 +82,7 @@ def test_many_orphans_are_one_finding_that_one_decision_settles(duck, tmp_path):
     options = {"references": BUYER, "key": "order_id"}
     result = sqlobod.scan("orders", duck.url, **options)
     assert orphans(result) == {("(not in customers)",): 31}
-    assert "30 different ones, of which the commonest is '305'" in result.findings["explanation"][0]
+    assert "30 different ones, such as '305'" in result.findings["explanation"][0]
     assert set(result.rows()["value"]) == set(map(str, range(301, 331)))
     config, finding = tmp_path / "c.toml", result.findings["id"][0]
     sqlobod.decide(finding, "accepted", "guests", config, db=duck.url, source="orders", **options)

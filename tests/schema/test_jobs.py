@@ -137,6 +137,7 @@ def test_text_stays_text_in_junit_markdown_and_the_report(duck):
     assert "<b>|x*\\x01" in ElementTree.XML(results.to_junit()).find(".//failure").text
     assert r"\<b\>\|x\*\\x01 @" + "\u2060here" in results.to_markdown()
     assert r"| us\|es | flagged | 41 | 1 | 1 |" in results.to_markdown()
+    assert set(sqlobod.scan_all(db=duck.url, combinations=[]).summary["status"]) == {"unchecked"}
     assert "&lt;b&gt;|x*" in results.to_html()
     assert "|x*" not in results.to_html(mask="code_id")
 
