@@ -74,8 +74,9 @@ def stems_of_table(name: str) -> dict[str, Claim]:
         words.pop()
     whole = "".join(words)
     starts = (whole[:length] for length in range(SHORTEST_STEM + 1, len(whole)))
+    ends = (words[place:] for place in range(1, len(words)) if not words[place].isdigit())
     return (
         {stem_of([start]): Claim.START for start in starts}
-        | {stem_of(words[place:]): Claim.END for place in range(1, len(words))}
+        | {stem_of(end): Claim.END for end in ends}
         | {stem_of(words): Claim.WHOLE}
     )

@@ -129,6 +129,11 @@ def test_one_dbt_export_tests_every_table(duck, tmp_path):
     assert statuses["orders_check"] == "pass"
 
 
+def test_a_table_with_no_rule_is_not_called_clean(duck):
+    duck.put("one", pd.DataFrame({"x": [1]}))
+    assert list(sqlobod.scan_all(db=duck.url).summary["status"]) == ["unchecked"]
+
+
 def test_text_stays_text_in_junit_markdown_and_the_report(duck):
     odd = "<b>|x*\x01 @here"
     put(duck, {"codes": pd.DataFrame({"code_id": ["a", "b"]})})
@@ -137,7 +142,6 @@ def test_text_stays_text_in_junit_markdown_and_the_report(duck):
     assert "<b>|x*\\x01" in ElementTree.XML(results.to_junit()).find(".//failure").text
     assert r"\<b\>\|x\*\\x01 @" + "\u2060here" in results.to_markdown()
     assert r"| us\|es | flagged | 41 | 1 | 1 |" in results.to_markdown()
-    assert set(sqlobod.scan_all(db=duck.url, combinations=[]).summary["status"]) == {"unchecked"}
     assert "&lt;b&gt;|x*" in results.to_html()
     assert "|x*" not in results.to_html(mask="code_id")
 

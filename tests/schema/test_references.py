@@ -74,14 +74,15 @@ def test_the_usual_ways_to_name_a_reference(duck, table, key, column):
 @pytest.mark.parametrize("seed", range(2))
 def test_numbers_that_merely_fit_are_no_reference(duck, seed):
     random = np.random.default_rng(seed)
-    names = ("quantity", "percent", "items", "order", "item_no", "store_id", "rank")
-    mosts = (50, 100, 100, 4, 6, 100, 100)
+    names = ("quantity", "percent", "items", "order", "item_no", "store_id", "rank", "line2_id")
+    mosts = (50, 100, 100, 4, 6, 100, 100, 50)
     facts = {
         name: random.integers(1, most + 1, 500) for name, most in zip(names, mosts, strict=True)
     }
     tables = frames(
         items={"id": range(1, 101), "rank": random.permutation(100) + 1},
         orders={"id": range(1, 501)},
+        sales_2={"id": range(1, 51)},
         facts={"id": range(1, 501), **facts, "grade": random.choice(list("ABC"), 500)},
         letters={"letter": [*"ABCDEFGHIJKLMNOPQRSTU", *(f"{n:04d}.x" for n in range(300))]},
         gappy={"id": [*range(1, 101), *range(1000, 1010)]},
