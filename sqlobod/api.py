@@ -18,7 +18,7 @@ from sqlobod.pipeline.decide import decision_notices
 from sqlobod.pipeline.job import Job
 from sqlobod.pipeline.learn import learn, propose, start
 from sqlobod.pipeline.limits import flagged_share, limit_notices, with_limits
-from sqlobod.pipeline.loads import dates_to_sample, leave_out_failures, with_loads
+from sqlobod.pipeline.loads import leave_out_failures, more_to_sample, with_loads
 from sqlobod.pipeline.rank import refuse_ranking
 from sqlobod.pipeline.readable import model_tables, ranked_tables
 from sqlobod.pipeline.refit import changes, judge_of_loads, kept_rules, lasting_name, refit_settings
@@ -98,7 +98,7 @@ def fit(
             learning = start(rows, workspace, settings, kept_rules(earlier, rows, settings))
             if earlier and learning.earlier:
                 learning.earlier_bins = earlier.binned
-            learning.named += dates_to_sample(learning)
+            learning.named += more_to_sample(learning)
             learnt = learn(learning)
             model = replace(
                 learnt.model,

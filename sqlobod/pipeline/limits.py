@@ -135,7 +135,7 @@ def _landed(model: Definition, sample: Sample, workspace: Workspace) -> str:
 
 
 def _unseen(model: Definition, sample: Sample, rows: str, groups: str, workspace: Workspace) -> str:
-    """The judged groups, less the combinations' of one row and those that only the latest loads have."""
+    """The judged groups, less any combination that only one row, or the latest loads, have."""
     latest, dialect = None, workspace.database.dialect
     # In a new load a later date is not judged, so it is no novelty here.
     combinations = [rule for rule in model.counted if rule.is_combination]

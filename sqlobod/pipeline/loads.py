@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sqlobod.database import DuckDatabase, Workspace
+from sqlobod.database import DuckDatabase, Kind, Workspace
 from sqlobod.errors import SqlobodError
 from sqlobod.pipeline.check import check
 from sqlobod.pipeline.job import Job
@@ -55,14 +55,21 @@ def with_loads(model: Definition, learning: Learning, left_out: Sequence[LoadId]
     return replace(model, learnt=[*model.learnt, *numbered])
 
 
-def dates_to_sample(learning: Learning) -> list[Feature]:
-    """With `combinations` or `columns`, the sample may lack a date to tell late rows by."""
+def more_to_sample(learning: Learning) -> list[Feature]:
+    """Of the columns that `combinations` leave out: all for a load column, or else a date."""
     source, settings = learning.source, learning.settings
     read, excluded = learning.features + learning.named, source.names(settings.exclude)
-    if settings.load_column or any(each.column.kind.temporal for each in read):
-        return []
-    dates = (each for each in features_of(source.columns) if each.column.kind.temporal)
-    return [each for each in dates if each.name not in excluded][:1]
+    only = source.names(settings.columns)
+    others = [
+        each
+        for each in features_of(source.columns)
+        if each not in read and each.name not in excluded and each.column.kind != Kind.OTHER
+    ]
+    if settings.load_column:
+        chosen = (each for each in others if not only or each.name in only)
+        return [each for each in chosen if learning.allows(each) and [each.column] != source.key]
+    has_date = any(each.column.kind.temporal for each in read)
+    return [] if has_date else [each for each in others if each.column.kind.temporal][:1]
 
 
 def leave_out_failures(job: Job) -> list[LoadId]:
@@ -87,7 +94,9 @@ def leave_out_failures(job: Job) -> list[LoadId]:
     if failed:
         source.notices.append(_left_out_notice(loads, failed, len(new)))
         if len(failed) == len(sizes):
-            raise SqlobodError(f"No load is left to learn from. {source.notices[-1]}")
+            raise SqlobodError(
+                f"No load is left to learn from. {source.notices[-1]} Or drop the model."
+            )
         source.where = without_loads(source.where, macros["among"](load_id, failed))
     return failed
 

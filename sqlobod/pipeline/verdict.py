@@ -160,8 +160,8 @@ class Verdict:
     def counts_schema(self) -> dict[str, Kind]:
         keys = {"load_id": self.id_kind, "rule_id": Kind.INTEGER, "slot": Kind.INTEGER}
         sums = ["all_n", *(f"{name}_n" for name in SHARES), "scaled_n"]
-        numbers = ["other_number", *sums, "scaled_sum", "scaled_squares"]
-        return keys | {"other_text": Kind.TEXT} | dict.fromkeys(numbers, Kind.FLOAT)
+        numbers = ["named_number", *sums, "scaled_sum", "scaled_squares"]
+        return keys | {"named_text": Kind.TEXT} | dict.fromkeys(numbers, Kind.FLOAT)
 
     def column_figures(self, counts: str) -> str:
         slots = [(rule.id, n + 1) for rule in self.columns for n in range(len(rule.known))]

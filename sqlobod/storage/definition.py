@@ -11,7 +11,7 @@ from sqlobod.decision import Decision, folded
 from sqlobod.profiling import Feature, Skipped
 from sqlobod.rules import Condition, Counted, Ranking, Rule
 from sqlobod.rules.decided import Decided, Ruling, ruling
-from sqlobod.rules.loads import Band, Load, Loads
+from sqlobod.rules.loads import Band, Load, Loads, Steady
 from sqlobod.rules.seam import Table
 from sqlobod.settings import Names, Settings
 
@@ -123,7 +123,8 @@ class Definition:
     def read_by_loads(self) -> list[Feature]:
         """The columns that a check reads for its rules on loads."""
         aliases = {rule.target.alias for rule in self.load_rules}
-        if self.loads and aliases:
+        is_dated = any(isinstance(rule, Steady) and rule.from_load for rule in self.load_rules)
+        if self.loads and aliases and (self.loads.is_given or is_dated):
             aliases.add(self.loads.feature.alias)
         return [feature for feature in self.features if feature.alias in aliases]
 

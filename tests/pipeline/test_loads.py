@@ -249,6 +249,12 @@ def test_a_value_that_was_decided_wrong_fails_once_and_is_not_usual():
     assert fit(USUAL, decisions=[wrong]).check(NEXT.query("branch != 'US south'")).passed
 
 
+def test_with_combinations_only_a_load_column_watches_the_other_columns():
+    options, emptied = {"combinations": [("country", "currency")]}, NEXT.assign(customer=None)
+    assert not fit(USUAL, **options).check(emptied).passed
+    assert sqlobod.fit(USUAL, **options).check(emptied.drop(columns="day")).passed
+
+
 def test_an_unusual_load_fails_whatever_fail_above_allows(model):
     assert not model.check(NEXT[:100], fail_above="100%").passed
 
@@ -303,8 +309,8 @@ def test_history_keeps_each_figure_and_a_second_check_changes_no_status(duck, tm
     scale = (
         "SELECT observed / usual FROM m_figures WHERE rule_columns = 'amount' AND figure = 'mean'"
     )
-    assert [round(each, -1) for (each,) in duck.run(f"{scale} ORDER BY run")][0] == 0
-    assert 80 < duck.run(f"{scale} ORDER BY run")[-1][0] < 120
+    (usual,), *_, (in_cents,) = duck.run(f"{scale} ORDER BY run")
+    assert (usual, in_cents) == pytest.approx((1, 100), rel=0.2)
 
     shown = cli("show", "--db", duck.url, "--name", "m").stdout
     assert (shown.count("FAILED"), shown.count("passed")) == (2, 1)

@@ -3,10 +3,6 @@
    A known value has a line of its own, by its slot. So have the commonest others, whose slots count
    down from -1. The rest share the slot 0. rules/loads/column.py says what a column's measure is. #}
 {% import "macros/groups.sql" as group %}
-{% set shapes = {
-    "padded": "LENGTH(TRIM(value_text)) < measure", "digit": "SUBSTR(value_text, 1, 1) IN ('0', '1', '2', '3', '4', '5', '6', '7', '8', '9')",
-    "upper": "LOWER(value_text) <> value_text", "lower": "UPPER(value_text) <> value_text",
-} %}
 WITH {{ observed }},
 
 {{ sql.literal_table("watched", {
@@ -39,7 +35,7 @@ looked_up AS (
     {% else %}
         value_number AS measure,
     {% endif %}
-        CASE WHEN known_slot IS NULL AND NOT {{ group.is_missing("value") }} AND (n > 1 OR is_closed = 1) THEN n END AS other_n
+        CASE WHEN known_slot IS NULL AND NOT {{ group.is_missing("value") }} AND (n > 1 OR is_closed = 1) THEN 1 ELSE 0 END AS is_other
     FROM counted
     JOIN watched ON watched.line_rule = counted.line_rule
     LEFT JOIN known ON {{ sql.join_on([
@@ -47,11 +43,11 @@ looked_up AS (
     ]) }}
 ),
 
-{% set load = sql.partition_key("load_id") if id_kind == "float" else "load_id" %}
-ranked AS (
+measured AS (
     SELECT
         looked_up.*,
-        ROW_NUMBER() OVER (PARTITION BY {{ load }}, rule_id ORDER BY COALESCE(other_n, 0) DESC) AS place,
+        CASE WHEN is_other = 1 THEN value_text END AS other_text,
+        CASE WHEN is_other = 1 THEN value_number END AS other_number,
         -- One date of the year 9999 must not move the mean.
         CASE
             WHEN is_temporal = 0 THEN LN(ABS(NULLIF(measure, 0)))
@@ -63,30 +59,56 @@ ranked AS (
     FROM looked_up
 ),
 
+{# The values that occur once are summed up first, so that they need not be sorted. #}
+{% macro rows(condition) %}SUM(CASE WHEN {{ condition }} THEN n ELSE 0 END){% endmacro %}
+{% set sums = {
+    "all_n": "SUM(n)",
+    "missing_n": rows(group.is_missing("value")),
+    "new_n": rows("known_slot IS NULL AND NOT %s" % group.is_missing("value")),
+    "below_n": rows("measure < lowest"),
+    "above_n": rows("measure > highest"),
+    "zero_n": rows("measure = 0"),
+    "negative_n": rows("measure < 0"),
+    "night_n": rows("quarter_of_day = 0"),
+    "morning_n": rows("quarter_of_day = 1"),
+    "afternoon_n": rows("quarter_of_day = 2"),
+    "evening_n": rows("quarter_of_day = 3"),
+    "padded_n": rows("LENGTH(TRIM(value_text)) < measure") if text_rules else 0,
+    "upper_n": rows("LOWER(value_text) <> value_text") if text_rules else 0,
+    "lower_n": rows("UPPER(value_text) <> value_text") if text_rules else 0,
+    "digit_n": rows("SUBSTR(value_text, 1, 1) IN ('0', '1', '2', '3', '4', '5', '6', '7', '8', '9')") if text_rules else 0,
+    "scaled_n": rows("scaled IS NOT NULL"),
+    "scaled_sum": "SUM(scaled * n)",
+    "scaled_squares": "SUM(scaled * scaled * n)",
+} %}
+summed AS (
+    SELECT
+        load_id, rule_id, known_slot, is_other, other_text, other_number,
+    {% for name, sum in sums.items() %}
+        {{ sql.double(sum) }} AS own_{{ name }}{{ "," if not loop.last }}
+    {% endfor %}
+    FROM measured
+    GROUP BY load_id, rule_id, known_slot, is_other, other_text, other_number
+),
+
+ranked AS (
+    SELECT
+        summed.*,
+        {{ sql.whole("ROW_NUMBER() OVER (PARTITION BY %s, rule_id ORDER BY is_other DESC, own_all_n DESC, other_text, other_number)"
+            % (sql.partition_key("load_id") if id_kind == "float" else "load_id")) }} AS place
+    FROM summed
+),
+
 slotted AS (
-    SELECT ranked.*, COALESCE(known_slot, CASE WHEN other_n IS NOT NULL AND place <= {{ others_named }} THEN -{{ sql.whole("place") }} ELSE 0 END) AS slot
+    SELECT ranked.*, COALESCE(known_slot, CASE WHEN is_other = 1 AND place <= {{ others_named }} THEN -place ELSE 0 END) AS slot
     FROM ranked
 )
 
-{% macro rows(condition) %}{{ sql.double("SUM(CASE WHEN %s THEN n ELSE 0 END)" % condition) }}{% endmacro %}
 SELECT
     load_id, rule_id, slot,
-    MIN(CASE WHEN slot < 0 THEN value_text END) AS other_text, MIN(CASE WHEN slot < 0 THEN value_number END) AS other_number,
-    {{ sql.double("SUM(n)") }} AS all_n,
-    {{ rows(group.is_missing("value")) }} AS missing_n,
-    {{ rows("known_slot IS NULL AND NOT %s" % group.is_missing("value")) }} AS new_n,
-    {{ rows("measure < lowest") }} AS below_n,
-    {{ rows("measure > highest") }} AS above_n,
-    {{ rows("measure = 0") }} AS zero_n,
-    {{ rows("measure < 0") }} AS negative_n,
-{% for name in ("night", "morning", "afternoon", "evening") %}
-    {{ rows("quarter_of_day = %d" % loop.index0) }} AS {{ name }}_n,
+    MIN(CASE WHEN slot < 0 THEN other_text END) AS named_text, MIN(CASE WHEN slot < 0 THEN other_number END) AS named_number,
+{% for name in sums %}
+    SUM(own_{{ name }}) AS {{ name }}{{ "," if not loop.last }}
 {% endfor %}
-{% for name in ("padded", "upper", "lower", "digit") %}
-    {{ rows(shapes[name]) if text_rules else sql.double(0) }} AS {{ name }}_n,
-{% endfor %}
-    {{ rows("scaled IS NOT NULL") }} AS scaled_n,
-    {{ sql.double("SUM(scaled * n)") }} AS scaled_sum,
-    {{ sql.double("SUM(scaled * scaled * n)") }} AS scaled_squares
 FROM slotted
 GROUP BY load_id, rule_id, slot

@@ -29,7 +29,7 @@ FROM totals
 JOIN slots ON slot_rule = totals.rule_id
 LEFT JOIN {{ counts }} AS own ON own.load_id = totals.load_id AND own.rule_id = totals.rule_id AND own.slot = known_slot
 UNION ALL
-SELECT totals.load_id, totals.rule_id, 'other', -1 - own.slot, other_text, other_number, own.all_n, filled_n, 0
+SELECT totals.load_id, totals.rule_id, 'other', -1 - own.slot, named_text, named_number, own.all_n, filled_n, 0
 FROM totals
 JOIN {{ counts }} AS own ON own.load_id = totals.load_id AND own.rule_id = totals.rule_id
 WHERE own.slot < 0
