@@ -27,6 +27,9 @@ told AS (
 ),
 {% endif %}
 
+-- The rules on the load as a whole. The tables below know them by these ids.
+{{ sql.literal_table("load_rules", {"load_rule": "integer", "load_column": "text", "load_claim": "text"}, changes) }},
+
 {% for name, query in steps.items() %}
 {{ name }} AS (
 {{ query }}
@@ -40,9 +43,7 @@ verdict AS (
 {% with verdicts = "verdicts", flagged = "(SELECT COALESCE(SUM(flagged), 0) FROM tallies)" %}{% include "pipeline/allowance.sql" %}{% endwith %}
 
     ) AS allowance
-),
-
-{{ sql.literal_table("load_rules", {"load_rule": "integer", "load_column": "text", "load_claim": "text"}, changes) }}
+)
 
 SELECT
 {% for field, name in keys.items() %}

@@ -1,12 +1,13 @@
 {# The verdict on some loads, for `check` and for both exports: each figure beside its band.
 
    `tallies` has a few lines for each load, which count the rows that break each rule, and
-   `column_figures` is rules/loads/figures.sql. The rule -1 is the check as a whole. #}
+   `column_figures` is rules/loads/figures.sql. #}
 {% import "rules/loads/loads.sql" as load %}
 {% set no_load = sql.cast("NULL", verdict.id_kind) %}
 {% macro figure(load_id, rule_id, name, part, whole, slot=0) -%}
     SELECT {{ load_id }}, {{ rule_id }}, '{{ name }}', {{ slot }}, NULL, NULL, {{ part }}, {{ whole }}, 0
 {%- endmacro %}
+-- What is usual for each figure of each rule. The rule -1 is the check as a whole.
 WITH {{ sql.literal_table("bands", {
     "band_rule": "integer", "band_figure": "text", "band_slot": "integer",
     "usual": "float", "low": "float", "high": "float", "noise": "float", "slack": "float", "drifted": "float",

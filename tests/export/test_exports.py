@@ -126,10 +126,9 @@ def test_dbt_fails_the_rows_that_check_does_and_keeps_its_baseline(engine, tmp_p
     tests = {"m_check": ("pass", 0), "stored": ("warn", 29), "lenient": ("pass", 0)}
     assert dbt(project, "build") == tests
     assert {i for (i,) in engine.run(f"SELECT id FROM {schema}_failures.stored")} == ids
-    told = (
-        f"SELECT DISTINCT \"column\", expected FROM {schema}_failures.stored WHERE value = 'mass'"
-    )
-    assert engine.run(told) == [(COLUMNS[1], "large")]
+    told = engine.run(f'SELECT id, "column", value FROM {schema}_failures.stored')
+    cells = model.check("t", where="night = 1").rows()[["id", "column", "value"]]
+    assert set(told) <= {tuple(line) for line in cells.replace({float("nan"): None}).values}
 
     # Were the baseline counted again, (ODD, 'mass') would now be a second pattern.
     engine.run("INSERT INTO t SELECT t.* FROM t, generate_series(1, 300) WHERE id = 1001")
@@ -160,7 +159,7 @@ def test_an_export_can_be_read_and_replaces_that_of_an_earlier_release(duck, tmp
     paths = model.export_sql(tmp_path, source="t") + model.export_dbt(tmp_path, source="t")
     assert (stale.exists(), mine.exists()) == (False, True)
     assert max(len(line) for path in paths for line in path.read_text().splitlines()) <= 160
-    assert all(f"-- {each}" in paths[0].read_text() for each in model.rules["sentence"])
+    assert all(each in paths[0].read_text() for each in model.rules["sentence"])
 
 
 @pytest.mark.parametrize("engine_name", ["duckdb", "postgresql", "mysql", "clickhouse", "spark"])

@@ -229,7 +229,7 @@ def test_a_column_that_goes_with_no_other_is_watched(model, value, has_load_colu
 def test_the_first_day_of_a_month_passes(first, load_column):
     def with_calendar(load):
         day = pd.to_datetime(load["day"]).dt
-        serial = (day.dayofyear * 1000 + load.index % 1000).to_numpy()
+        serial = (day.day_of_year * 1000 + load.index % 1000).to_numpy()
         return load.assign(a=day.strftime("%Y-%m"), month=day.month, b=day.day_name(), c=serial)
 
     model = fit(
