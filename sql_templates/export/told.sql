@@ -11,24 +11,27 @@ evidence AS (
 
 {{ sql.literal_table("claims", {"claim_cell": "integer", "width": "integer", "is_target": "integer", "column_name": "text", "claim": "text"}, cells) }},
 
--- Each row is told by the value that breaks the most rules.
-broken AS (
+-- Each row is told by the value that breaks the most rules, less what the others say for it.
+weighed AS (
     SELECT
         evidence.*, width, is_target, column_name, claim,
-        COUNT(*) OVER (PARTITION BY flagged_row, place) AS rules_broken
+        SUM(CASE WHEN score > {{ sql.literal(model.cut) }} THEN {{ sql.literal(one_cause) }} WHEN against < 0 THEN against ELSE 0 END)
+            OVER (PARTITION BY flagged_row, place) AS suspicion
     FROM evidence
     JOIN claims ON claim_cell = cell
-    WHERE score > {{ sql.literal(model.cut) }}
 ),
 
 ranked AS (
     SELECT
-        broken.*,
+        weighed.*,
         ROW_NUMBER() OVER (
             PARTITION BY flagged_row
-            ORDER BY SIGN(width - 1), rules_broken DESC, is_target DESC, COALESCE(sureness, 0) DESC, cell
-        ) AS choice
-    FROM broken
+            ORDER BY SIGN(width - 1), suspicion DESC, is_target DESC, COALESCE(sureness, 0) DESC, cell
+        ) AS choice,
+        -- Another value of the same rule that is as suspect leaves the right one in doubt.
+        LEAD(suspicion) OVER (PARTITION BY flagged_row, rule_id ORDER BY suspicion DESC, is_target DESC) AS rival
+    FROM weighed
+    WHERE score > {{ sql.literal(model.cut) }}
 ),
 
 told AS (
@@ -40,7 +43,7 @@ told AS (
     {% endfor %}
             WHEN -1 THEN {{ sql.text("NULL") }}
         END AS cell_value,
-        CASE WHEN sureness >= {{ sql.literal(promise) }} THEN
+        CASE WHEN sureness >= {{ sql.literal(promise) }} AND (rival IS NULL OR rival < suspicion) THEN
             COALESCE(expected_text, {{ readable.number_of(features, "place", "expected_number") }})
         END AS expected
     FROM ranked

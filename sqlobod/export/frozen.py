@@ -10,7 +10,7 @@ from sqlobod.database.dialect import LAYERS, dialect
 from sqlobod.errors import SqlobodError, refuse_password, unknown
 from sqlobod.export.wrap import wrapped
 from sqlobod.names import Quoted
-from sqlobod.pipeline.blame import PROMISE
+from sqlobod.pipeline.blame import ONE_CAUSE, PROMISE
 from sqlobod.pipeline.count import Scan, rolled_up
 from sqlobod.pipeline.evidence import cells_of, evidence
 from sqlobod.pipeline.judge import judged
@@ -145,7 +145,7 @@ class Frozen:
         cells = cells_of(model, model.rules)
         features = {cell.place: model.features[cell.place] for cell in cells}
         carried = ["flagged_row", "row_score", *labeller.keys, *parts_of(features.values())]
-        said = ("expected_text", "expected_number", "sureness")
+        said = ("against", "expected_text", "expected_number", "sureness")
         return {
             "evidence": evidence(
                 labeller.tests, self.dialect, cells, "flagged", groups, said, carried=carried
@@ -155,6 +155,7 @@ class Frozen:
             ],
             "features": features,
             "promise": PROMISE,
+            "one_cause": ONE_CAUSE,
         }
 
     def no_groups(self) -> str:
