@@ -214,7 +214,7 @@ class Store(Tables):
 
 def model_names(database: Database) -> list[str]:
     names = (
-        name.removesuffix("_model") for name in database.table_names() if name.endswith("_model")
+        name[: -len("_model")] for name in database.table_names() if name.lower().endswith("_model")
     )
     fitting = (
         name for name in names if name and len(name.split(".")[-1].encode()) <= MAX_NAME_BYTES

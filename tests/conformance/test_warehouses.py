@@ -59,7 +59,10 @@ def test_names_are_folded_as_snowflake_folds_them(engine, name, tmp_path):
 
     engine.run("CREATE SCHEMA IF NOT EXISTS quality")
     model = sqlobod.fit(engine.put(name, ROWS), engine.db, "quality.Orders_dq", key="id", view=True)
-    assert {"QUALITY.ORDERS_DQ_OUTLIERS", "QUALITY.ORDERS_DQ_PREDICTIONS"} <= engine.tables()
+    assert "QUALITY.ORDERS_DQ_OUTLIERS" in engine.tables()
+    assert engine.fetch("SELECT id FROM quality.orders_dq_predictions WHERE label = -1") == [
+        (1001,)
+    ]
     assert "quality.orders_dq" in map(str.lower, sqlobod.list_models(engine.db))
     for path in (*model.export_sql(tmp_path), *model.export_dbt(tmp_path)):
         if path.suffix == ".sql":
