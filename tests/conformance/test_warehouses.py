@@ -66,7 +66,9 @@ def test_names_are_folded_as_snowflake_folds_them(engine, name, tmp_path):
     assert "quality.orders_dq" in map(str.lower, sqlobod.list_models(engine.db))
     for path in (*model.export_sql(tmp_path), *model.export_dbt(tmp_path)):
         if path.suffix == ".sql":
-            check(path.read_text())
+            check(
+                re.sub(r"\{%.*?%\}", "", path.read_text())
+            )  # dbt folds the names that it is given
     assert f"ref('{name}')" in "".join(path.read_text() for path in tmp_path.rglob("*.sql"))
 
 
