@@ -1,6 +1,7 @@
 {# A line for each flagged row, and for each figure of the load that is unusual.
    The load fails when there are more lines than `rows_allowed`. #}
 {% from "export/refusal.sql" import refusal %}
+{% from "pipeline/allowance.sql" import rows_allowed %}
 {% set no_text = sql.text("NULL") %}
 WITH {% if groups_query %}{{ groups }} AS (
 {{ groups_query }}
@@ -36,13 +37,32 @@ told AS (
 ),
 
 {% endfor %}
-verdict AS (
-    SELECT rows_checked, rows_allowed
-    FROM (SELECT {{ sql.whole("COALESCE(SUM(%s), 0)" % ("judged" if model.ranking else "copies")) }} AS rows_checked FROM tallies) AS counted
-    CROSS JOIN (
-{% with verdicts = "verdicts", flagged = "(SELECT COALESCE(SUM(flagged), 0) FROM tallies)" %}{% include "pipeline/allowance.sql" %}{% endwith %}
+{% set no_number = sql.double("NULL") %}
+{% set values = ["column_name", "cell_value", "expected"] if evidence else [] %}
+rows_and_figures AS (
+    SELECT
+        {{ (keys | list + ["row_score", "claim"] + values) | join(", ") }},
+        {{ no_text }} AS figure, {{ no_number }} AS part, {{ no_number }} AS most, 0 AS fails
+    FROM told
+    UNION ALL
+    SELECT
+        {{ "NULL, " * keys | length }}1,
+        COALESCE(load_claim, CASE figure WHEN 'rows' THEN 'a load has rows' ELSE 'the model can judge the load' END),
+{% if evidence %}
+    {% set lead = sql.concat("figure", "': '") %}
+        load_column, {{ sql.concat(lead, sql.text("part / NULLIF(whole, 0)")) }}, {{ sql.concat(lead, sql.text("usual")) }},
+{% endif %}
+        figure, part, most, fails
+    FROM verdicts
+    LEFT JOIN load_rules ON load_rule = rule_id
+),
 
-    ) AS allowance
+verdict AS (
+    SELECT
+        rows_and_figures.*,
+        {{ sql.whole("COALESCE(MAX(CASE WHEN figure = '%s' THEN part END) OVER (), 0)" % ("judged" if model.ranking else "rows")) }} AS rows_checked,
+        {{ rows_allowed(" OVER ()") }} AS rows_allowed
+    FROM rows_and_figures
 )
 
 SELECT
@@ -54,22 +74,8 @@ SELECT
     column_name AS {{ sql.quote("column") }}, cell_value AS {{ sql.quote("value") }}, expected,
 {% endif %}
     claim AS {{ sql.quote("rule") }}
-FROM told
-CROSS JOIN verdict
-
-UNION ALL
-
-SELECT
-    {{ "NULL, " * keys | length }}-1, 1, rows_checked, rows_allowed,
-{% set found, usual = sql.text("part / NULLIF(whole, 0)"), sql.text("usual") %}
-{% if evidence %}
-    load_column, {{ sql.concat(sql.concat("figure", "': '"), found) }}, {{ sql.concat(sql.concat("figure", "': '"), usual) }},
-{% endif %}
-    COALESCE(load_claim, CASE figure WHEN 'rows' THEN 'a load has rows' ELSE 'the model can judge the load' END)
-FROM verdicts
-CROSS JOIN verdict
-LEFT JOIN load_rules ON load_rule = rule_id
-WHERE fails = 1 AND figure NOT IN ('broken', 'flagged')
+FROM verdict
+WHERE figure IS NULL OR fails = 1 AND figure NOT IN ('broken', 'flagged')
 {% if model.counted %}
     -- Counts that were made for other rules or bins would give wrong labels in silence.
     OR (SELECT {{ refusal("MIN(layout) <> %d" % model.layout, "The cells are those of another model. Export it again.") }} FROM {{ groups }} AS judged_groups) <> 0

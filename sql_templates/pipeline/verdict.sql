@@ -1,12 +1,10 @@
 {# The verdict on some loads, for `check` and for both exports: each figure beside its band.
 
    `tallies` has a few lines for each load, which count the rows that break each rule, and
-   `column_figures` is rules/loads/figures.sql. #}
+   `column_figures` is rules/loads/figures.sql. Each is read once, since some engines would work
+   it out again for each use. #}
 {% import "rules/loads/loads.sql" as load %}
 {% set no_load = sql.cast("NULL", verdict.id_kind) %}
-{% macro figure(load_id, rule_id, name, part, whole, slot=0) -%}
-    SELECT {{ load_id }}, {{ rule_id }}, '{{ name }}', {{ slot }}, NULL, NULL, {{ part }}, {{ whole }}, 0
-{%- endmacro %}
 -- What is usual for each figure of each rule. The rule -1 is the check as a whole.
 WITH {{ sql.literal_table("bands", {
     "band_rule": "integer", "band_figure": "text", "band_slot": "integer",
@@ -19,41 +17,55 @@ loads AS (
     {% for rule_id in verdict.limited %}
         SUM(broken_{{ rule_id }}) AS rule_{{ rule_id }}_rows,
     {% endfor %}
-        CASE WHEN {{ verdict.is_accepted("load_id") }} THEN 1 ELSE 0 END AS is_accepted
+        CASE WHEN {{ verdict.is_accepted("load_id") }} THEN 0 ELSE 1 END AS is_open
     FROM {{ tallies }}
     GROUP BY load_id
 ),
 
+{% set size, day = verdict.size, verdict.loads and load.day(verdict.loads, "load_id") %}
+of_each_load AS (
+    SELECT
+        CASE WHEN band_figure IN ('broken', 'size') THEN load_id END AS own_load, band_rule, band_figure, band_slot,
+        {{ sql.double(0) }} + CASE band_figure
+            WHEN 'judged' THEN judged_rows
+            WHEN 'listed' THEN flagged_rows
+            WHEN 'flagged' THEN flagged_rows * is_open
+    {% if verdict.limited %}
+            WHEN 'broken' THEN CASE band_rule {% for rule_id in verdict.limited %}WHEN {{ rule_id }} THEN rule_{{ rule_id }}_rows {% endfor %}END
+    {% endif %}
+    {% if verdict.rhythm %}
+            WHEN 'age' THEN {{ sql.days("CURRENT_DATE") }} - {{ day }}
+    {% endif %}
+            ELSE load_rows
+        END AS own_part,
+        {{ sql.double(0) }} + CASE
+            WHEN band_figure IN ('judged', 'broken') THEN load_rows
+    {% if not verdict.counts_rows %}
+            WHEN band_figure = 'flagged' THEN {{ "judged_rows" if verdict.model.ranking else "load_rows" }}
+    {% endif %}
+    {% if size and size.growth %}
+            -- Growth is not expected to last for ever.
+            WHEN band_figure = 'size' THEN EXP({{ sql.literal(size.growth) }} * {{ sql.least(["%s - %d" % (day, size.last_day), 90]) }})
+    {% endif %}
+        END AS own_whole
+    FROM loads
+    CROSS JOIN bands
+    WHERE band_rule = -1 OR band_figure IN ('broken'{{ ", 'age'" if verdict.rhythm }})
+    {% if size %}
+        OR band_figure = 'size' AND band_slot = {{ sql.modulo(sql.whole(day) ~ " + 3", 7) if size.bands[1:] else 0 }}
+    {% endif %}
+    UNION ALL
+    -- With no rows, there is no load either.
+    SELECT {{ no_load }}, band_rule, band_figure, band_slot, 0, NULL FROM bands WHERE band_figure = 'rows'
+),
+
 figures AS (
     SELECT
-        {{ no_load }} AS load_id, -1 AS rule_id, {{ sql.text("'rows'") }} AS figure, 0 AS slot,
+        own_load AS load_id, band_rule AS rule_id, band_figure AS figure, band_slot AS slot,
         {{ sql.text("NULL") }} AS value_text, {{ sql.double("NULL") }} AS value_number,
-        {{ sql.double("COALESCE(SUM(load_rows), 0)") }} AS part, {{ sql.double(1) }} AS whole, {{ sql.double(0) }} AS beside
-    FROM loads
-    UNION ALL
-    {{ figure(no_load, -1, "judged", "SUM(judged_rows)", "SUM(load_rows)") }} FROM loads
-    UNION ALL
-    {{ figure(no_load, -1, "flagged", "COALESCE(SUM(flagged_rows * (1 - is_accepted)), 0)", 1 if verdict.counts_rows else "COALESCE(SUM(%s), 0)" % ("judged_rows" if verdict.model.ranking else "load_rows")) }} FROM loads
-{% if verdict.limited %}
-    UNION ALL
-    SELECT
-        load_id, band_rule, 'broken', 0, NULL, NULL,
-        CASE band_rule {% for rule_id in verdict.limited %}WHEN {{ rule_id }} THEN rule_{{ rule_id }}_rows {% endfor %}END, load_rows, 0
-    FROM loads
-    JOIN bands ON band_figure = 'broken'
-{% endif %}
-{% if verdict.size %}
-    {% set size, day = verdict.size, load.day(verdict.loads, "load_id") %}
-    {% set weekday = sql.modulo(sql.whole(day) ~ " + 3", 7) if size.bands[1:] else 0 %}
-    {# Growth is not expected to last for ever. #}
-    {% set grown = "EXP(%s * %s)" % (sql.literal(size.growth), sql.least(["%s - %d" % (day, size.last_day), 90])) if size.growth else 1 %}
-    UNION ALL
-    {{ figure("load_id", size.id, "size", "load_rows", grown, weekday) }} FROM loads
-{% endif %}
-{% if verdict.rhythm %}
-    UNION ALL
-    {{ figure(no_load, verdict.rhythm.id, "age", "%s - %s" % (sql.days("CURRENT_DATE"), load.day(verdict.loads, "MAX(load_id)")), 1) }} FROM loads
-{% endif %}
+        SUM(own_part) AS part, COALESCE(SUM(own_whole), 1) AS whole, {{ sql.double(0) }} AS beside
+    FROM of_each_load
+    GROUP BY own_load, band_rule, band_figure, band_slot
 {% if column_figures %}
     UNION ALL
     SELECT * FROM {{ column_figures }}
@@ -76,9 +88,9 @@ banded AS (
 )
 
 SELECT
-    banded.load_id, rule_id, figure, slot, value_text, value_number, part, whole, beside, usual, fewest, most,
+    load_id, rule_id, figure, slot, value_text, value_number, part, whole, beside, usual, fewest, most,
     CASE
-        WHEN is_accepted = 1 THEN 0
+        WHEN {{ verdict.is_accepted("load_id") }} THEN 0
         WHEN part > most + 1e-9 THEN 1
         -- A value that is gone is a fault if it was a big one, or if a new one has come in its place.
         WHEN figure = 'value' AND part = 0 THEN CASE
@@ -91,4 +103,3 @@ SELECT
         ELSE 0
     END AS fails
 FROM banded
-LEFT JOIN loads ON loads.load_id = banded.load_id

@@ -35,8 +35,7 @@ def check(labeller: Labeller, source: Source, workspace: Workspace, is_newest: b
         counts = workspace.land("columns", source.database, query, there.counts_schema)
         figures = workspace.keep("figures", here.column_figures(counts))
     verdicts = workspace.keep("verdicts", here.query(tallies, figures))
-    flagged = f"(SELECT COALESCE(SUM(flagged), 0) FROM {tallies})"
-    ((allowed,),) = workspace.fetch("pipeline/allowance", verdicts=verdicts, flagged=flagged)
+    ((allowed,),) = workspace.fetch("pipeline/allowance", verdicts=verdicts)
     lines = workspace.fetch("statements/all_rows", source=verdicts)
     return Checked(suspects, [Figure(*line) for line in lines], int(allowed))
 

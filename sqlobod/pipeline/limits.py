@@ -21,6 +21,9 @@ from sqlobod.storage.definition import Definition
 from sqlobod.storage.groups import GROUPS, INDEX
 
 MOSTLY_NEW = 0.25
+# Rows that are taken to break a rule besides those that do, since spotless rows do not prove a rate
+# of 0. Ranges for many contexts are fitted around their rows, so new rows pass them more often.
+UNSEEN, UNSEEN_TAILS = 0.5, 5
 # A plane, a customer or a shop that the fit hardly saw may have changed since. So this share of the
 # rows in contexts of fewer rows may break a rule, up to a share of the load.
 THIN_CONTEXT, CHANGING, MOST_CHANGING = 10, 0.25, 0.01
@@ -67,12 +70,13 @@ def with_limits(model: Definition, sample: Sample, groups: str, workspace: Works
     for rule in (rule for rule in model.rules if not isinstance(rule, Decided)):
         if (name := f"broken_{rule.id}") in tallies.column_names:
             own = series_of({k["load_id"]: (k[name], k["copies"]) for k in lines}, accepted)
-            limits[rule.id] = limit_of(own, fitted.get(rule.id, 0), model.rows)
+            unseen_rows = UNSEEN_TAILS if rule.target.grid else UNSEEN
+            limits[rule.id] = limit_of(own, fitted.get(rule.id, 0), model.rows, unseen_rows)
         elif rule.tables:  # no row loses its parent by chance, so a spotless fit allows none
             broken = max(0, fitted[rule.id] - _accepted_rows(model, rule))
             limits[rule.id] = limit_band(broken / model.rows)
         else:
-            limits[rule.id] = limit_band((fitted.get(rule.id, 0) + 0.5) / (model.rows + 1))
+            limits[rule.id] = limit_band((fitted.get(rule.id, 0) + UNSEEN) / (model.rows + 1))
     for rule_id, thin in workspace.fetch("pipeline/thin", groups=groups, rows=THIN_CONTEXT):
         if rule_id in limits and model.rules_by_id[rule_id].is_combination:
             changing = min(CHANGING * thin / model.rows, MOST_CHANGING)

@@ -165,8 +165,10 @@ class Verdict:
 
     def column_figures(self, counts: str) -> str:
         slots = [(rule.id, n + 1) for rule in self.columns for n in range(len(rule.known))]
-        shares = [(name,) for name in SHARES]
-        return self.dialect.render("rules/loads/figures", counts=counts, shares=shares, slots=slots)
+        figures = [(name, 0) for name in (*SHARES, "mean")]
+        figures += [("other", slot) for slot in range(OTHERS_NAMED)]
+        context = {"rules": self.columns, "figures": figures, "shares": SHARES, "slots": slots}
+        return self.dialect.render("rules/loads/figures", counts=counts, **context)
 
     def query(self, tallies: str, column_figures: str | None) -> str:
         """pipeline/verdict.sql, over two tables."""
@@ -207,9 +209,10 @@ class Verdict:
     def _bands(self) -> Iterator[tuple[int, Band]]:
         model = self.model
         yield WHOLE_CHECK, Band("rows", 1, 1, None)
-        if model.ranking or not any(isinstance(rule, Steady) for rule in model.learnt):
-            judged = model.ranking.rows / max(model.rows, 1) if model.ranking else 1.0
-            yield WHOLE_CHECK, Band("judged", judged, JUDGED * judged, None)
+        yield WHOLE_CHECK, Band("listed", 0, None, None)  # the flagged rows, accepted loads' too
+        judged = model.ranking.rows / max(model.rows, 1) if model.ranking else 1.0
+        is_watched = not model.ranking and any(isinstance(rule, Steady) for rule in model.learnt)
+        yield WHOLE_CHECK, Band("judged", judged, None if is_watched else JUDGED * judged, None)
         yield from self.limits.items()
         for rule in model.load_rules:
             decided = self._decided_slots(rule) if isinstance(rule, Steady) else ()

@@ -1,35 +1,39 @@
 {# Each column's figures in each load, from counts.sql. Each is a `part` of a `whole`. `beside` is,
    for a value, the rows that have a new one and, for a mean, the sum of the squares. #}
-WITH {{ sql.literal_table("shares", {"share": "text"}, shares) }},
+{% set is_own = "slot = CASE wanted_figure WHEN 'value' THEN wanted_slot WHEN 'other' THEN -1 - wanted_slot END" %}
+WITH {{ sql.literal_table("column_rules", {"column_rule": "integer"}, rules | fields(["id"])) }},
 
-totals AS (
-    SELECT
-        load_id, rule_id, SUM(all_n) AS rows_n, SUM(all_n - missing_n) AS filled_n,
-        {% for (name,) in shares %}SUM({{ name }}_n) AS {{ name }}_rows, {% endfor %}
+{{ sql.literal_table("of_every_column", {"every_figure": "text", "every_slot": "integer"}, figures) }},
 
-        SUM(scaled_n) AS scaled_rows, SUM(scaled_sum) AS sum_of_scaled, SUM(scaled_squares) AS sum_of_squares
-    FROM {{ counts }}
-    GROUP BY load_id, rule_id
+{{ sql.literal_table("slots", {"slot_rule": "integer", "known_slot": "integer"}, slots) }},
+
+wanted AS (
+    SELECT column_rule AS wanted_rule, every_figure AS wanted_figure, every_slot AS wanted_slot
+    FROM column_rules
+    CROSS JOIN of_every_column
+    UNION ALL
+    SELECT slot_rule, 'value', known_slot FROM slots
 ),
 
--- A known value that a load lacks has no line of its own.
-{{ sql.literal_table("slots", {"slot_rule": "integer", "known_slot": "integer"}, slots) }}
+added_up AS (
+    SELECT
+        load_id, rule_id, wanted_figure, wanted_slot,
+        MIN(CASE WHEN {{ is_own }} THEN named_text END) AS value_text,
+        MIN(CASE WHEN {{ is_own }} THEN named_number END) AS value_number,
+        SUM(CASE wanted_figure
+    {% for name in shares %}
+            WHEN '{{ name }}' THEN {{ name }}_n
+    {% endfor %}
+            WHEN 'mean' THEN scaled_sum
+            ELSE CASE WHEN {{ is_own }} THEN all_n ELSE 0 END
+        END) AS part,
+        SUM(CASE wanted_figure WHEN 'missing' THEN all_n WHEN 'mean' THEN scaled_n ELSE all_n - missing_n END) AS whole,
+        SUM(CASE wanted_figure WHEN 'value' THEN new_n WHEN 'mean' THEN scaled_squares ELSE 0 END) AS beside
+    FROM {{ counts }} AS counts
+    JOIN wanted ON wanted_rule = rule_id
+    GROUP BY load_id, rule_id, wanted_figure, wanted_slot
+)
 
-SELECT
-    load_id, rule_id, share AS figure, 0 AS slot, {{ sql.text("NULL") }} AS value_text, {{ sql.double("NULL") }} AS value_number,
-    CASE share {% for (name,) in shares %}WHEN '{{ name }}' THEN {{ name }}_rows {% endfor %}END AS part,
-    CASE share WHEN 'missing' THEN rows_n ELSE filled_n END AS whole, {{ sql.double(0) }} AS beside
-FROM totals
-CROSS JOIN shares
-UNION ALL
-SELECT load_id, rule_id, 'mean', 0, NULL, NULL, sum_of_scaled, scaled_rows, sum_of_squares FROM totals
-UNION ALL
-SELECT totals.load_id, totals.rule_id, 'value', known_slot, NULL, NULL, COALESCE(own.all_n, 0), filled_n, new_rows
-FROM totals
-JOIN slots ON slot_rule = totals.rule_id
-LEFT JOIN {{ counts }} AS own ON own.load_id = totals.load_id AND own.rule_id = totals.rule_id AND own.slot = known_slot
-UNION ALL
-SELECT totals.load_id, totals.rule_id, 'other', -1 - own.slot, named_text, named_number, own.all_n, filled_n, 0
-FROM totals
-JOIN {{ counts }} AS own ON own.load_id = totals.load_id AND own.rule_id = totals.rule_id
-WHERE own.slot < 0
+SELECT load_id, rule_id, wanted_figure AS figure, wanted_slot AS slot, value_text, value_number, part, whole, beside
+FROM added_up
+WHERE wanted_figure <> 'other' OR part > 0

@@ -121,7 +121,7 @@ def mean_band(figure: str, series: Series, deviation: float, least: float) -> Ba
     return Band(figure, usual, low, high, noise=(REACH * deviation) ** 2)
 
 
-def limit_of(series: Series, broken: int, rows: int) -> Band:
+def limit_of(series: Series, broken: int, rows: int, unseen: float) -> Band:
     """For the sampled rows that break a rule. Of all the fitted `rows`, so many are `broken`."""
     own = shares_of(series)
     kept, so_far = series.where(own.ordinary), np.cumsum(series.wholes[own.ordinary])
@@ -131,8 +131,7 @@ def limit_of(series: Series, broken: int, rows: int) -> Band:
         rates.append(latest.parts.sum() / latest.wholes.sum())
     if series.parts.sum() < FEW_ROWS:
         rates.append(broken / rows)
-    # Half a row is added, because spotless rows do not prove a rate of 0.
-    usual = float(max(rates)) + 0.5 / rows
+    usual = float(max(rates)) + unseen / rows
     doubt = float(np.median(series.wholes) / series.wholes.sum()) if series.parts[1:].size else 0
     return limit_band(usual, own.high, own.highest, doubt)
 
