@@ -1,4 +1,4 @@
-"""Counting every row of the source: into groups for some rules, and as a tally for the others."""
+"""Counting every row of the source into groups, for the rules that judge groups."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,17 +10,17 @@ from sqlobod.pipeline.decide import covered
 from sqlobod.pipeline.observe import Observer
 from sqlobod.pipeline.plain import MANY_CONTEXTS, Plain
 from sqlobod.pipeline.plan import plan_scans
+from sqlobod.pipeline.tally import tallied, with_decided_rows
 from sqlobod.profiling import Feature
 from sqlobod.profiling.features import parts_of
 from sqlobod.progress import notice, step
-from sqlobod.rules import Condition, Counted
-from sqlobod.rules.decided import ruling
+from sqlobod.rules import Counted
 from sqlobod.rules.learning import Learning
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
 
 MAX_GROUPS = 50_000_000
-TALLIES_A_PASS = 700  # each takes two columns, and PostgreSQL allows 1,600
+FEW_GROUPS = 0.25  # for each row; so few are quicker to test than the rows, query and all
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ def count(model: Definition, learning: Learning) -> tuple[Definition, str, list[
     counts = workspace.step(
         "pipeline/plain/joined", counts=rolled_up(whole, dialect), tables=tables
     )
-    return _with_decided_rows(_tallied(model, source), source), counts, scans, plain
+    few = {scan.table: scan.features for scan in scans if scan.groups <= FEW_GROUPS * model.rows}
+    return with_decided_rows(tallied(model, source, workspace, few), source), counts, scans, plain
 
 
 def rolled_up(scans: Sequence[Scan], dialect: Dialect) -> str:
@@ -109,41 +110,3 @@ def extents(model: Definition, source: Source) -> dict[str, tuple[float, float]]
     )
     found = zip(ordered, ends[::2], ends[1::2], strict=True)
     return {feature.alias: (low, high) for feature, low, high in found if low is not None}
-
-
-def _tallied(model: Definition, source: Source) -> Definition:
-    database, rules = source.database, list(model.learnt)
-    conditions = [rule for rule in rules if isinstance(rule, Condition) and not rule.skipped]
-    alone = [rule for rule in conditions if not rule.across_rows]
-    for some in database.batches(alone, TALLIES_A_PASS):
-        observer = Observer(model, database.dialect).add_rules(some)
-        tallies = _tally(observer, [rule.flag for rule in some], source)
-        for rule, (obeyed, broken) in zip(some, tallies, strict=True):
-            rules[rule.id] = rule.tallied(obeyed, broken)
-    for rule in (rule for rule in conditions if rule.across_rows):
-        observed = Observer(model, database.dialect).add_features(rule.features).sql(source.read())
-        own = rule.sql(database.dialect).tally(rule, "observed")
-        ((obeyed, broken),) = database.fetch(f"WITH {observed}\n{own}")
-        rules[rule.id] = rule.tallied(int(obeyed or 0), int(broken or 0))
-    return replace(model, learnt=rules)
-
-
-def _with_decided_rows(model: Definition, source: Source) -> Definition:
-    known = [(str(d), own) for d in model.decisions if (own := ruling(d, model.features))]
-    rows: dict[str, int] = {}
-    for some in source.database.batches(known, TALLIES_A_PASS):
-        observer = Observer(model, source.database.dialect)
-        flags = [f"decision_{place}__covers" for place in range(len(some))]
-        for flag, (_, own) in zip(flags, some, strict=True):
-            observer.add_rulings(flag, [own])
-        tallies = _tally(observer, flags, source)
-        rows |= {name: n for (name, _), (_, n) in zip(some, tallies, strict=True)}
-    return replace(model, decided_rows=rows)
-
-
-def _tally(observer: Observer, flags: list[str], source: Source) -> list[tuple[int, int]]:
-    """For each flag, the rows in which it is 0 and those in which it is 1."""
-    database, observed = source.database, observer.sql(source.read())
-    (row,) = database.fetch(database.render("pipeline/tally", observed=observed, flags=flags))
-    ones = [int(each or 0) for each in row[1::2]]
-    return [(int(judged) - own, own) for judged, own in zip(row[::2], ones, strict=True)]

@@ -63,6 +63,12 @@ class Observer:
         observed = self.dialect.macros("macros/values")["observed"]
         return str(observed(rows, self.features, self.observations, carried or {}, self._stages()))
 
+    def of_groups(self, table: str) -> str:
+        """As `sql`, for a table of groups that has the parts of the features, and their `n`."""
+        carried = {name: name for name in (*parts_of(self.features), "n")}
+        observed = self.dialect.macros("macros/values")["observed"]
+        return str(observed(table, [], self.observations, carried))
+
     def _stages(self) -> dict[str, str]:
         """Made only when they are needed, since one can be long."""
         stages: dict[str, str] = {}

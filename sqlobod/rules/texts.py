@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -30,6 +31,6 @@ def text_counts(variable: Variable, rows: int | None = None) -> dict[str, int]:
     """Each text with its rows, in the sample or in so many rows of it."""
     counts = variable.counts if rows is None else np.bincount(variable.codes[:rows])
     first = len(variable.numbers) - len(variable.words)
-    places = np.flatnonzero(counts[first:]) + first
-    pairs = ((variable.texts[place], int(counts[place])) for place in places.tolist())
-    return {text: n for text, n in pairs if text is not None}
+    counts = (counts * ~variable.is_missing[: len(counts)])[first:]
+    texts = compress(variable.texts[first:], counts.tolist())
+    return dict(zip(map(str, texts), counts[counts > 0].tolist(), strict=True))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import islice
+from itertools import filterfalse, islice
 
 MOST_SHARE = 0.3  # of the rows; a commoner value is part of what the column means
 FEW_CATEGORIES = 20
@@ -22,13 +22,13 @@ _SHORT = "NA|na"  # also Namibia and North America
 # Among words these are words: a film is called 'Missing', and 'None' is a kind of cover.
 _WORD = r"(?i:n[./]?a|na[nt]|null|none|nil|missing|unknown|undefined|tb[acd]|x{3,})"
 _FILLER = r"\W*(?P<key>[09xX])(\W*(?P=key)){4,}\W*"  # as in 000-000-0000
-_KNOWN = re.compile("|".join((_MARKS, _NEVER_MEANT, _DATE, _WORD, _FILLER)))
+_KNOWN = re.compile(rf"{_MARKS}|\s*({_NEVER_MEANT}|{_DATE}|{_WORD})\s*|{_FILLER}")
 
 
 def placeholder_texts(counts: Mapping[str, int], rows: int, among_numbers: bool) -> list[str]:
     """Those of a column's texts, and of LIKELY, that stand apart from its other values."""
-    suspects = dict.fromkeys(text for text in (*LIKELY, *counts) if _KNOWN.fullmatch(text.strip()))
-    real = ["0"] if among_numbers else [text for text in counts if text not in suspects]
+    suspects = dict.fromkeys(filter(_KNOWN.fullmatch, (*LIKELY, *counts)))
+    real = ["0"] if among_numbers else list(filterfalse(suspects.__contains__, counts))
     if not real:
         return []
 
@@ -37,14 +37,13 @@ def placeholder_texts(counts: Mapping[str, int], rows: int, among_numbers: bool)
         return sum(bool(re.search(regex, text)) for text in some) / len(some)
 
     of_marks, of_codes = share(r"^\W+$") > ALIKE_SHARE, share(r"^[^\W\d]{1,3}$") > ALIKE_SHARE
-    of_marks |= any(
-        n > MOST_SHARE * rows for t, n in counts.items() if re.fullmatch(r"[^\w\s]+", t)
-    )
+    most = MOST_SHARE * rows
+    of_marks |= any(re.fullmatch(r"[^\w\s]+", text) for text, n in counts.items() if n > most)
     of_words = share(r"^[^\d@]*$") > ALIKE_SHARE
     of_categories = not among_numbers and len(real) <= FEW_CATEGORIES
 
     def stands_apart(text: str, n: int) -> bool:
-        if n > MOST_SHARE * rows:
+        if n > most:
             return False
         if re.fullmatch(_MARKS, text):
             return not (text and of_marks)
