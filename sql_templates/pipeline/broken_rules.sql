@@ -30,7 +30,7 @@ SELECT
     {{ total }} AS total_{{ slot }},
     {{ group.ratio("COALESCE(n, 0)", total) }} AS share_{{ slot }},
 {% endfor %}
-    score,
+    {{ sql.double("evidence.score") }} AS score,
     claim AS {{ sql.quote("rule") }},
     target AS {{ sql.quote("column") }},
     {{ value_at("place") }} AS {{ sql.quote("value") }},
