@@ -52,7 +52,6 @@ def test_a_model_its_views_and_its_exports(engine, reference, name, options, tmp
     assert_exports_agree(model, engine, tmp_path)
 
 
-@pytest.mark.never("trino")  # the exported check has more stages than it allows
 def test_loads(engine, reference, name, tmp_path):
     nights = parcels(1200)[["id", "carrier", "goods", "net"]][100:]
     nights["night"] = [date(2024, 3, 1) + timedelta(n // 100) for n in range(len(nights))]
@@ -81,9 +80,6 @@ def assert_exports_agree(model, engine, folder):
     predict, recount = model.export_sql(folder)
     model.export_dbt(folder)
     run_script(engine, recount)
-    if engine.name == "trino":  # the exported check has more stages than it allows
-        assert model.predict(model.name)["label"].tolist() == predicted["label"].tolist()
-        return
     assert _keys(run_script(engine, predict)) == flagged
     if engine.name != "mariadb":  # a WITH inside another cannot read the outer one there
         assert _keys(build_dbt(engine, folder, model.name)) == flagged
