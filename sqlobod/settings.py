@@ -25,7 +25,7 @@ CLASSIC_OPTIONS = (
 VERDICT_OPTIONS = ("sensitivity", *CLASSIC_OPTIONS, "local_cluster_exceptions", "per_combination")
 READING_OPTIONS = (
     *("key", "where", "null", "encoding", "sheet", "references"),
-    *("max_findings", "timeout", "max_bytes", "show_sql"),
+    *("max_findings", "timeout", "max_bytes", "memory_limit", "show_sql"),
 )
 # A refit chooses its combinations again when one of these changes.
 DISCOVERY_OPTIONS = (
@@ -35,9 +35,16 @@ DISCOVERY_OPTIONS = (
 DECISION_OPTIONS = ("config", "decisions")
 FIT_ONLY, CHECK_ONLY = ("rediscover", "view"), ("fail_above", "history")
 # These are never stored.
-FLEETING_OPTIONS = ("config", "timeout", "max_bytes", "show_sql", *FIT_ONLY, *CHECK_ONLY)
+FLEETING_OPTIONS = (
+    *("config", "timeout", "max_bytes", "memory_limit", "show_sql"),
+    *FIT_ONLY,
+    *CHECK_ONLY,
+)
 CHECK_OPTIONS = (*READING_OPTIONS, *DECISION_OPTIONS, *CHECK_ONLY)
-INIT_OPTIONS = ("key", "exclude", "ignore", "null", "encoding", "timeout", "show_sql")
+INIT_OPTIONS = (
+    *("key", "exclude", "ignore", "null", "encoding"),
+    *("timeout", "memory_limit", "show_sql"),
+)
 EXPORT_OPTIONS = ("config", "key", "where", "references", "fail_above")
 
 
@@ -90,6 +97,15 @@ def _limit(value: object) -> str:
     return text
 
 
+def _size(value: object) -> str:
+    found = re.fullmatch(
+        r"([0-9]{1,6}(?:\.[0-9]{1,6})?) *([KMGT]I?)B?", _text(value).strip().upper()
+    )
+    if not found or not float(found[1]):
+        raise ValueError
+    return f"{found[1]}{found[2].replace('I', 'i')}B"
+
+
 def _per_combination(value: Any) -> dict[Names, dict[str, float]]:
     if isinstance(value, list):  # in a file: a table for each combination, with its `columns`
         value = {_names(own.pop("columns", ())): own for own in map(dict, value)}
@@ -129,6 +145,7 @@ LINKS = Shape(
 )
 FILE = Shape("file", "the path of a file", os.fspath)
 LIMIT = Shape("limit", "a number of rows, or a share such as '0.5%'", _limit)
+SIZE = Shape("size", "a size with its unit, such as '4GB' or '512MiB'", _size)
 SHARE = _number(0, 1)
 
 
@@ -224,6 +241,9 @@ class Settings:
     timeout: float | None = option(None, _number(0.001), "Stop the job after so many seconds.")
     max_bytes: int | None = option(
         None, _number(1, whole=True), "BigQuery: the most bytes that the whole job may be billed."
+    )
+    memory_limit: str | None = option(
+        None, SIZE, "DuckDB: the most memory to take, such as 4GB. The rest spills to disk."
     )
     show_sql: bool = option(False, FLAG, "Print each statement to standard error.")
 

@@ -69,7 +69,8 @@ def _write_config(path: str, options: dict[str, Any], discovered: "Discovered") 
     from sqlobod.config import write_options
 
     settings = Settings().updated(**options)
-    given = {name for name, value in options.items() if value is not None} - {"config", "show_sql"}
+    given = {name for name, value in options.items() if value is not None}
+    given -= {"config", "memory_limit", "show_sql"}
     kept = {name: getattr(settings, name) for name in SCAN_OPTIONS if name in given}
     combinations = [record["columns"] for record in discovered.combination_records()]
     # An empty list would turn discovery off for good.

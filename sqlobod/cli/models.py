@@ -58,7 +58,7 @@ def check(source: str, db: str, name: str, **options: Any) -> int:
 @model_db_option
 @click.option("--name", help="The model that found it, which then follows the decision at once.")
 @click.option("--source", help="Where it was found.  [default: the model's history, or its source]")
-@settings_options(("where", "null", "encoding", "sheet"))
+@settings_options(("where", "null", "encoding", "sheet", "memory_limit"))
 def decide(**options: Any) -> None:
     """Record that the finding with the id FINDING is accepted, or wrong."""
     with progress_bar():

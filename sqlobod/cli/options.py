@@ -125,6 +125,7 @@ _FORMS: dict[str, dict[str, Any]] = {
     "text": {},
     "file": {"metavar": "FILE"},
     "limit": {"metavar": "N|P%"},
+    "size": {"metavar": "SIZE"},
     "integer": {"type": int, "metavar": "N"},
     "float": {"type": float, "metavar": "X"},
     "flag": {"is_flag": True, "default": None},

@@ -190,6 +190,10 @@ class Database(ABC):
             f"{self.dialect.sql.title} cannot cap the bytes that a job reads. Give a timeout."
         )
 
+    def memory_limited(self, size: str | None) -> AbstractContextManager[None]:
+        """Hold the engine to so much memory for a while, if it is one that sqlobod can limit."""
+        return nullcontext()
+
     def estimate(self, query: str) -> int | None:
         """The bytes that the engine expects the query to read, if it can tell."""
         sql = self.dialect.sql
@@ -232,7 +236,10 @@ class Database(ABC):
                 yield
         except self.driver_errors as error:
             cause = None if holds_password(statement) else error  # which may repeat the statement
-            raise SqlobodError(f"{self.dialect.sql.title}: {cause_of(error)}") from cause
+            raise SqlobodError(self.message_of(error)) from cause
+
+    def message_of(self, error: Exception) -> str:
+        return f"{self.dialect.sql.title}: {cause_of(error)}"
 
     def __enter__(self) -> Self:
         return self

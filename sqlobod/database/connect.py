@@ -12,7 +12,7 @@ import duckdb
 
 from sqlobod.database.base import Database
 from sqlobod.database.doctor import admit
-from sqlobod.database.duck import DuckDatabase
+from sqlobod.database.duck import DuckDatabase, scratch_limited
 from sqlobod.database.spark import SparkDatabase
 from sqlobod.database.watch import watching
 from sqlobod.errors import SqlobodError
@@ -39,9 +39,12 @@ def session(
     db: object, settings: Settings | None = None, writes: bool = False
 ) -> Iterator[Database]:
     """A connection and one transaction on it, for the length of a job."""
+    memory_limit = settings.memory_limit if settings else None
     with (
         watching(settings.timeout if settings else None),
         _opened(db, writes) as database,
+        scratch_limited(memory_limit),
+        database.memory_limited(memory_limit),
         database.transaction(writes),
         database.undoing(),
     ):

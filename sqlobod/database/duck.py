@@ -3,9 +3,8 @@
 import glob
 import os
 import re
-import tempfile
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
@@ -15,6 +14,7 @@ from uuid import uuid4
 import duckdb
 import pyarrow as pa
 
+from sqlobod.database import memory
 from sqlobod.database.arrays import fits
 from sqlobod.database.base import BATCH_ROWS, Database
 from sqlobod.database.columns import Column, Kind, Schema
@@ -41,8 +41,8 @@ class DuckDatabase(Database):
     @classmethod
     def local(cls) -> "DuckDatabase":
         """A private database in memory, which spills to the system's temporary folder."""
-        spill = Path(tempfile.gettempdir(), f"sqlobod-{uuid4().hex}")
-        return cls._open(":memory:", temp_directory=str(spill), autoinstall_known_extensions=False)
+        spill = memory.spill_folder()
+        return cls._open(":memory:", temp_directory=spill, autoinstall_known_extensions=False)
 
     @classmethod
     def scratch(cls) -> "DuckDatabase":
@@ -54,12 +54,15 @@ class DuckDatabase(Database):
     @classmethod
     def from_file(cls, path: str, writes: bool, config: Mapping[str, Any]) -> "DuckDatabase":
         try:
-            return cls._open(path, read_only=not writes, **config)
+            database = cls._open(path, read_only=not writes, **config)
         except SqlobodError as error:
             # One process cannot open a file in two modes, so join the mode that it has.
             if not isinstance(error.__cause__, duckdb.ConnectionException):
                 raise
-            return cls._open(path, read_only=writes, **config)
+            database = cls._open(path, read_only=writes, **config)
+        if "temp_directory" not in config:
+            memory.spill_privately(database.connection)
+        return database
 
     @classmethod
     def _open(cls, path: str, read_only: bool = False, **config: Any) -> "DuckDatabase":
@@ -186,6 +189,12 @@ class DuckDatabase(Database):
     def allows_temporary(self, table: str) -> bool:
         return True
 
+    def memory_limited(self, size: str | None) -> AbstractContextManager[None]:
+        return memory.limited(self.connection, size) if size else super().memory_limited(size)
+
+    def message_of(self, error: Exception) -> str:
+        return memory.shortage(error) or super().message_of(error)
+
     def cancel(self) -> None:
         self.connection.interrupt()
 
@@ -200,6 +209,11 @@ def _unquoted(token: str) -> str:
     if token[0] in "'\"":
         return token[1:-1].replace(token[0] * 2, token[0])
     return token.strip("$")
+
+
+def scratch_limited(size: str | None) -> AbstractContextManager[None]:
+    """Limit the memory of the one database that all scratch connections share."""
+    return _shared(os.getpid()).memory_limited(size) if size else nullcontext()
 
 
 @cache

@@ -71,6 +71,7 @@ def open_catalog(
                 stack.enter_context(connect(db))  # or each table would load the file anew
         elif given and folder.is_dir():
             local = stack.enter_context(DuckDatabase.scratch())
+            stack.enter_context(local.memory_limited(settings.memory_limit))
             local.show_sql = settings.show_sql
             catalog = Catalog(given, None, settings, _in_folder(folder), None, local, _stack=stack)
         elif catalog:

@@ -40,6 +40,11 @@ def open_source(
                 source = files.open_file(database, workspace, os.fspath(given), settings, folded)
             else:
                 source = stack.enter_context(frames.open_frame(database, given, settings, folded))
+        if settings.memory_limit and not isinstance(database, DuckDatabase):
+            source.notices.append(
+                f"The memory limit does not hold for {database.dialect.sql.title}, "
+                "only for the part of the work that is done in DuckDB."
+            )
         source.where = settings.where
         others += database.files_named_in(f"{source.relation} {source.where or ''}")
         source.files = [file.absolute() for file in (*source.files, *others)]

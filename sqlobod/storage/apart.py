@@ -29,7 +29,7 @@ def sessions(
         if store is None:
             yield database, database
             return
-        with session(store, writes=writes) as home:
+        with session(store, Settings(memory_limit=settings.memory_limit), writes) as home:
             home.show_sql = settings.show_sql
             yield database, home
 
