@@ -1,35 +1,39 @@
 """What an analyst would write instead."""
 
-from functools import partial
 from itertools import combinations
 
+import duckdb
 import numpy as np
 import pandas as pd
 from scipy.stats.contingency import association
-from tables import BANK_COMBINATIONS
 
 
-def hand_sql(run, given=BANK_COMBINATIONS, rare=100):
-    """For each combination, one GROUP BY and one LEFT JOIN for the rows of its rare cells.
-
-    Hand SQL joins on the common cells and keeps the rows with no match, as prediction does. The
-    tuned form joins on the rare cells, which lets the engine make it an inner join.
+def hand_sql(db, table, key, given):
+    """For each combination, one GROUP BY that keeps the groups under 1% of their context, and one
+    join on those. `db` is a connection of DuckDB or, to PostgreSQL, of SQLAlchemy.
     """
+    is_duckdb = isinstance(db, duckdb.DuckDBPyConnection)
+    run = db.execute if is_duckdb else db.exec_driver_sql
+    for combination in given:
+        columns, context = ", ".join(combination), ", ".join(combination[:-1])
+        share = f"COUNT(*) / SUM(COUNT(*)) OVER (PARTITION BY {context})"
+        groups = f"SELECT {columns}, {share} AS share FROM {table} GROUP BY {columns}"
+        rare = f"SELECT {columns} FROM ({groups}) AS counted WHERE share < 0.01"
+        run(f"CREATE TEMPORARY TABLE rare AS {rare}")
+        if not is_duckdb:  # or PostgreSQL would plan the join blind
+            run("ANALYZE rare")
+        run(f"SELECT source.{key} FROM {table} AS source JOIN rare USING ({columns})").fetchall()
+        run("DROP TABLE rare")
+    if not is_duckdb:
+        db.commit()
 
-    def job(tuned):
-        for columns in map(", ".join, given):
-            counts = f"SELECT {columns}, COUNT(*) AS n FROM customers GROUP BY {columns}"
-            run(f"CREATE TEMPORARY TABLE cells AS {counts}")
-            cells = "cells" if tuned else f"(SELECT * FROM cells WHERE n >= {rare}) AS common"
-            kept = f"n < {rare}" if tuned else "n IS NULL"
-            run(f"SELECT id FROM customers LEFT JOIN {cells} USING ({columns}) WHERE {kept}")
-            run("DROP TABLE cells")
 
-    return {"hand SQL": partial(job, False), "tuned hand SQL": partial(job, True)}
+def summarize(db, table):
+    db.execute(f"SUMMARIZE {table}").fetchall()
 
 
 def hand_sql_with_select_alone(run, given, rare=100):
-    """The same with each GROUP BY as a subquery, which every engine takes."""
+    """For the bank, a join on the common groups, in a form that every engine takes."""
     for columns in map(", ".join, given):
         counts = f"SELECT {columns}, COUNT(*) AS n FROM customers GROUP BY {columns}"
         common = f"({counts} HAVING COUNT(*) >= {rare}) AS common"

@@ -14,7 +14,8 @@ from pathlib import Path
 import baselines
 import duckdb
 import tables
-from speed import ROOT, race
+from speed_bench import race
+from speed_tables import ROOT
 
 import sqlobod
 

@@ -1,199 +1,257 @@
-"""How fast a scan is, side by side with what an analyst would do instead.
+"""How fast sqlobod is, side by side with what an analyst would do instead.
 
-python benchmarks/speed.py [--folder DIR] [WORK ...]
-
-Each figure is the best of several runs, taken in turn with its baseline. DIR keeps the tables.
+Each time is the best of its repeats, and serves every part that needs it. Means are geometric.
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import tempfile
-import time
-import tracemalloc
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
+from uuid import uuid4
 
 import baselines
 import duckdb
-import sqlalchemy as sa
 import tables
+from speed_bench import IN_POSTGRESQL, Bench, race
+from speed_tables import ROOT, TABLES
 
 import sqlobod
 
-ROOT = Path(__file__).parent.parent
-MILLION = 1_000_000
-GIVEN = {"combinations": tables.BANK_COMBINATIONS}
+ORDINARY = ("bank", "visits", "orders", "flights")
+WIDE = {"rising_400": "rising_40", "one_hot_740": "one_hot_74"}
+COMMAND = (sys.executable, "-m", "sqlobod")
+# A child's peak starts at its parent's, so a small process must stand between.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def race(jobs, runs=5):
-    """The best time of each job."""
-    times = {name: [] for name in jobs}
-    for _ in range(runs):
-        for name, job in jobs.items():
-            start = time.perf_counter()
-            job()
-            times[name].append(time.perf_counter() - start)
-    return {name: min(each) for name, each in times.items()}
+def scan(table, db, **options):
+    return lambda: sqlobod.scan(table.name, db, key=table.key, **options).rows()
 
 
-def show(work, times, note=""):
-    ours = times.pop("sqlobod")
-    others = "".join(f"; {name} {t:.2f} s ({t / ours:.2f} x)" for name, t in times.items())
-    print(f"{work}: sqlobod {ours:.2f} s{others}{note and '; '}{note}", flush=True)
+def given_scan(table, db):
+    return scan(table, db, combinations=table.combinations)
 
 
-def stored(folder, name, query, **config):
-    """A connection to a DuckDB file whose table `customers` holds the query's rows."""
-    path = folder / f"{name}.duckdb"
-    if not path.exists():
-        with duckdb.connect(path) as connection:
-            connection.execute(
-                f"SET enable_progress_bar = false; CREATE TABLE customers AS {query}"
+def fit(table, db, **options):
+    """Each run is a first fit, under a name of its own. The job's `models` has them."""
+
+    def job():
+        name = f"speed_{uuid4().hex[:8]}"
+        job.models.append(sqlobod.fit(table.name, db, name, key=table.key, **options))
+
+    job.models = []
+    return job
+
+
+def hand_sql(table, db):
+    return partial(baselines.hand_sql, db, table.name, table.key or "rowid", table.combinations)
+
+
+def say(work, text):
+    print(f"{work}: {text}", flush=True)
+
+
+def say_speed(work, ours, rival, theirs):
+    say(work, f"sqlobod {ours:.2f} s, {rival} {theirs:.2f} s: {theirs / ours:.2f} x as fast")
+    return theirs / ours
+
+
+def say_cost(work, ours, base, theirs):
+    say(work, f"{ours:.2f} s, {base} {theirs:.2f} s: {ours / theirs:.2f} x the time")
+    return ours / theirs
+
+
+def prepare(bench):
+    """Make the tables, and time nothing."""
+    for name in TABLES:
+        say(name, bench.file(name))
+    say("visits, ten times", bench.file("visits", 10))
+    for name in IN_POSTGRESQL if bench.url else ():
+        say(f"{name} in PostgreSQL", bench.in_postgresql(name).name)
+
+
+def given(bench):
+    """A scan that is given the combinations, against hand SQL."""
+    speeds = []
+    for name in ORDINARY:
+        with bench.opened(name) as db:
+            table = TABLES[name]
+            ours, hand = bench.times(name, given=given_scan(table, db), hand=hand_sql(table, db))
+        speeds.append(say_speed(f"given, {name}", ours, "hand SQL", hand))
+    say("given, mean of bank, visits and orders", f"{geometric_mean(speeds[:3]):.2f} x as fast")
+
+
+def default(bench):
+    """The default job, against SUMMARIZE plus hand SQL."""
+    speeds = []
+    for name in ORDINARY:
+        with bench.opened(name) as db:
+            table = TABLES[name]
+            summary = partial(baselines.summarize, db, table.name)
+            ours, *theirs = bench.times(
+                name, scan=scan(table, db), summary=summary, hand=hand_sql(table, db)
             )
-    connection = duckdb.connect(path, read_only=True, config=config)
-    return connection.execute("SET enable_progress_bar = false")
+        speeds.append(say_speed(f"default, {name}", ours, "SUMMARIZE and hand SQL", sum(theirs)))
+    say("default, mean", f"{geometric_mean(speeds):.2f} x as fast, and {min(speeds):.2f} at worst")
 
 
-def bank(folder, millions, **config):
-    return stored(folder, f"bank{millions}", tables.bank_sql(millions * MILLION), **config)
+def memory(bench):
+    """The command's peak memory on visits, and on ten times the rows under a limit."""
+
+    def measure(path, *options):
+        peaks = []
+        line = [sys.executable, "-c", PEAK, *COMMAND, "scan", "visits", "--db", path, "--key", "id"]
+        job = {"scan": lambda: peaks.append(int(subprocess.check_output([*line, *options])))}
+        return race(job, bench.repeats)["scan"], f"peak {max(peaks) * PEAK_UNIT / 1e9:.2f} GB"
+
+    short, peak = measure(bench.file("visits"))
+    say("memory, visits", f"{peak}, {short:.2f} s")
+    long, peak = measure(bench.file("visits", 10), "--memory-limit", "4GB")
+    say_cost(f"memory, ten times the rows under 4GB, {peak}", long, "visits", short)
 
 
-def scan(db, source="customers", **options):
-    return lambda: sqlobod.scan(source, db, key="id", **options).rows()
+def postgresql(bench):
+    """In PostgreSQL: given combinations against hand SQL, and the flights against DuckDB."""
+    db = bench.postgresql
+    for name in ("bank", "visits"):
+        table = bench.in_postgresql(name)
+        ours, hand = bench.times(table.name, given=given_scan(table, db), hand=hand_sql(table, db))
+        say_speed(f"PostgreSQL, given, {name}", ours, "hand SQL", hand)
+    with bench.opened("flights") as duck:
+        (in_duckdb,) = bench.times("flights", scan=scan(TABLES["flights"], duck))
+    table = bench.in_postgresql("flights")
+    (scanned,) = bench.times(table.name, scan=scan(table, db))
+    say_cost("PostgreSQL, default, flights", scanned, "DuckDB", in_duckdb)
+    (fitted,) = bench.times(table.name, fit=(job := fit(table, db)))
+    say_cost("PostgreSQL, fit, flights", fitted, "scan", scanned)
+    for model in job.models:
+        sqlobod.drop(model.name, db)
 
 
-def python_memory(job):
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{peak / 1e6:.0f} MB"
+def wide(bench):
+    """Wide tables, against a tenth of their columns."""
+    for pair in WIDE.items():
+        times = []
+        for name in pair:
+            with bench.opened(name) as db:
+                times += bench.times(name, scan=scan(TABLES[name], db))
+        say_cost(f"wide, {pair[0]}", times[0], pair[1], times[1])
 
 
-def in_duckdb(folder):
-    with bank(folder, 10) as db:
-        hand = baselines.hand_sql(lambda statement: db.execute(statement).fetchall())
-        show("DuckDB, 10M rows, combinations given", race({"sqlobod": scan(db, **GIVEN)} | hand))
-        show("DuckDB, 10M rows, with discovery", race({"sqlobod": scan(db)} | hand))
+def check(bench):
+    """A check of 1,000 visits, against the fit, and against a model of a tenth of the visits."""
+    table = TABLES["visits"]
+    with bench.opened("visits", writes=True) as db:
+        db.execute("CREATE TABLE arrivals AS FROM visits LIMIT 1000")
+        db.execute("CREATE TABLE tenth AS FROM visits LIMIT 10%")
+        whole, tenth = fit(table, db), fit(table._replace(name="tenth"), db)
+        bench.measured.setdefault("visits", {}).update(race({"fit": whole}, bench.repeats))
+        tenth()
+
+        def against(job):
+            return lambda: sqlobod.load(job.models[0].name, db).check("arrivals").rows()
+
+        fitted, large, small = bench.times(
+            "visits", fit=whole, check=against(whole), check_tenth=against(tenth)
+        )
+    say_cost("check, 1,000 visits", large, "fit", fitted)
+    say_cost("check, 1,000 visits", large, "with a model of a tenth of the rows", small)
 
 
-def beside_pandas(folder):
-    with bank(folder, 10) as db:
-        times = race({"sqlobod": scan(db)}) | race({"pandas": lambda: baselines.pandas(db)}, 1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    show("DuckDB, 10M rows, with discovery", times, f"pandas took {peak:.0f} GB")
+def fits(bench):
+    """A fit against a scan, in DuckDB."""
+    costs = []
+    for name in ORDINARY:
+        with bench.opened(name, writes=True) as db:
+            times = bench.times(name, fit=fit(TABLES[name], db), scan=scan(TABLES[name], db))
+        costs.append(say_cost(f"fit, {name}", times[0], "scan", times[1]))
+    say("fit, mean", f"{geometric_mean(costs):.2f} x the time, and {max(costs):.2f} at worst")
 
 
-def in_postgresql(folder):
-    sys.path.insert(0, str(ROOT / "tests"))
-    import postgres
+def small(bench):
+    """Each call on a CSV of 1,000 rows, through Python and through the command."""
 
-    with postgres.server() as url, sa.create_engine(url).connect() as db:
-        tables.load_into_postgresql(db, tables.bank_sql(2 * MILLION))
+    def run(*line, statuses=(0,)):
+        done = subprocess.run(line, capture_output=True, text=True)
+        if done.returncode not in statuses:
+            sys.exit(done.stderr)
 
-        def run(statement):
-            result = db.exec_driver_sql(statement)
-            rows = result.all() if result.returns_rows else None
-            db.commit()
-            return rows
-
-        jobs = {"sqlobod": scan(db, **GIVEN), "with discovery": scan(db)}
-        show("PostgreSQL, 2M rows, combinations given", race(jobs | baselines.hand_sql(run), 3))
-
-
-def longer(folder):
-    with bank(folder, 10) as short, bank(folder, 100, memory_limit="2GB") as long:
-        jobs = {"sqlobod": scan(short), "100M rows in 2 GB": scan(long)}
-        memory = " and ".join(map(python_memory, jobs.values()))
-        show("10M rows", race(jobs, 2), f"Python's memory {memory}")
-
-
-def wider(folder):
-    with bank(folder, 1) as narrow, stored(folder, "wide", tables.wide_sql(MILLION, 10)) as wide:
-        found = set(map(frozenset, sqlobod.discover("customers", wide).combinations["columns"]))
-        planted = {
-            frozenset(f"{name}_{copy}" for name in columns)
-            for columns in tables.BANK_COMBINATIONS
-            for copy in range(10)
+    def calls(path):
+        db, out, page = (bench.scratch / f"{path.stem}_out.{e}" for e in ("duckdb", "csv", "html"))
+        model = ("--db", db, "--name", "m")
+        in_python = {
+            "scan": lambda: sqlobod.scan(path).rows(),
+            "fit": lambda: sqlobod.fit(path, db, "m", rediscover=True),
+            "check": lambda: sqlobod.load("m", db).check(path).rows(),
+            "fix": lambda: sqlobod.fix(path, out=out),
+            "report": lambda: sqlobod.scan(path).to_html(page),
         }
-        times = race({"sqlobod": scan(narrow), "240 columns": scan(wide)}, 3)
-    tally = f"{len(found & planted)} of {len(planted)} found, {len(found - planted)} others"
-    show("24 columns, 1M rows", times, tally)
-
-
-def many_values(folder):
-    pair = [("account", "office")]
-    with stored(folder, "accounts", tables.accounts_sql(10 * MILLION, MILLION)) as db:
-        job = scan(db, combinations=pair)
-        hand = baselines.hand_sql(lambda statement: db.execute(statement).fetchall(), pair, 3)
-        times = race({"sqlobod": job} | hand, 2)
-        show("1M values, 10M rows", times, f"Python's memory {python_memory(job)}")
-
-
-def partition(folder):
-    with duckdb.connect() as db:
-        bank(folder, 10).close()
-        db.execute(f"ATTACH '{folder / 'bank10.duckdb'}' AS bank (READ_ONLY)")
-        model = sqlobod.fit("bank.customers", db, "m", key="id")
-        jobs = {
-            "sqlobod": lambda: model.check("bank.customers", where="id >= 9900000").rows(),
-            "all rows": lambda: model.check("bank.customers").rows(),
+        as_command = {
+            "scan": partial(run, *COMMAND, "scan", path),
+            "fit": partial(run, *COMMAND, "fit", path, *model, "--rediscover"),
+            "check": partial(run, *COMMAND, "check", path, *model, statuses=(0, 1)),
+            "fix": partial(run, *COMMAND, "fix", path, "--out", out),
+            "report": partial(run, *COMMAND, "scan", path, "--html", page),
+            "importing duckdb and pandas": partial(
+                run, sys.executable, "-c", "import duckdb, pandas"
+            ),
         }
-        show("check of 1% of 10M rows", race(jobs, 2))
+        race(in_python, 1)  # a program pays for each call's imports only once
+        return {"Python": in_python, "command": as_command}
+
+    duckdb.sql(tables.bank_sql(1000, 1e-3)).write_csv(str(bench.scratch / "bank.csv"))
+    for path in (ROOT / "examples/orders.csv", bench.scratch / "bank.csv"):
+        for way, jobs in calls(path).items():
+            times = race(jobs, bench.repeats).items()
+            say(f"small, {path.name}, {way}", ", ".join(f"{job} {t:.2f} s" for job, t in times))
 
 
-def start_up(folder):
-    duckdb.sql(tables.bank_sql(1000, 1e-3)).write_csv(str(folder / "small.csv"))
-
-    def python(*arguments):
-        return lambda: subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
-
-    for path in (ROOT / "examples/orders.csv", folder / "small.csv"):
-        jobs = {
-            "sqlobod": python("-m", "sqlobod", "scan", path),
-            "importing duckdb and pandas": python("-c", "import duckdb, pandas"),
-            "--help": python("-m", "sqlobod", "--help"),
-        }
-        show(f"The command on the 1,000 rows of {path.name}", race(jobs, 7))
+def pandas(bench):
+    """The default job on the bank, against pandas, which takes minutes and 20 GB."""
+    with bench.opened("bank") as db:
+        (ours,) = bench.times("bank", scan=scan(TABLES["bank"], db))
+        (theirs,) = race({"pandas": partial(baselines.pandas, db)}, 1).values()
+    say_speed("default, bank", ours, "pandas", theirs)
 
 
-def sources(folder):
-    flights = tables.real_table(None).assign(id=lambda frame: frame.index)
-    for name, frame in (
-        ("flights", flights),
-        ("1M bank rows", bank(folder, 1).table("customers").df()),
-    ):
-        db = duckdb.connect()
-        db.from_df(frame).create("customers")
-        db.table("customers").write_csv(str(folder / "rows.csv"))
-        db.table("customers").write_parquet(str(folder / "rows.parquet"))
-        model = sqlobod.fit("customers", db, "m", key="id", view=True)
-        jobs = {
-            "sqlobod": scan(db),
-            "Parquet": scan(None, folder / "rows.parquet"),
-            "CSV": scan(None, folder / "rows.csv"),
-            "frame": scan(None, frame),
-            "fit": lambda db=db: sqlobod.fit("customers", db, "again", key="id", rediscover=True),
-            "check": lambda model=model: model.check("customers").rows(),
-            "view": lambda db=db: db.sql("FROM m_predictions WHERE label = -1").fetchall(),
-        }
-        show(f"A table of {name}", race(jobs, 2))
+USUAL = {"given": given, "default": default, "check": check, "fit": fits, "small": small}
+USUAL |= {"wide": wide, "postgresql": postgresql, "memory": memory}
+PARTS = USUAL | {"prepare": prepare, "pandas": pandas}
 
 
-WORKS = {
-    each.__name__: each
-    for each in (
-        *(in_duckdb, in_postgresql, longer, wider, many_values),
-        *(partition, start_up, sources, beside_pandas),
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"{name:12}{part.__doc__}" for name, part in PARTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-}
+    add = parser.add_argument
+    add("parts", nargs="*", metavar="PART", help="by default, all but prepare and pandas")
+    add("--data", type=Path, metavar="DIR", help="keeps the tables, such as visits.duckdb")
+    add("--repeats", type=int, default=3, metavar="N")
+    add("--scale", type=float, default=1, metavar="X", help="multiplies each table's rows")
+    add("--postgresql", metavar="URL", help="keeps its tables; by default a server is started")
+    asked = parser.parse_intermixed_args()
+    for name in set(asked.parts) - set(PARTS):
+        parser.error(f"There is no part {name!r}. Choose from {', '.join(PARTS)}.")
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        data = asked.data or scratch
+        data.mkdir(parents=True, exist_ok=True)
+        bench = Bench(data, scratch, asked.scale, asked.repeats, asked.postgresql, stack)
+        sqlobod.scan(ROOT / "examples/orders.csv").rows()  # no part pays for the imports
+        for name in asked.parts or USUAL:
+            PARTS[name](bench)
+
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("works", nargs="*", help=", ".join(WORKS))
-    parser.add_argument("--folder", type=Path)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for work in arguments.works or WORKS:
-            WORKS[work](arguments.folder or Path(scratch))
+    main()

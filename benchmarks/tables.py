@@ -3,7 +3,6 @@
 import tempfile
 from importlib.metadata import distribution
 
-import duckdb
 import numpy as np
 import pandas as pd
 
@@ -178,34 +177,16 @@ def bank_sql(rows, error_rate=2e-5, seed=0):
         FROM drawn"""
 
 
-def wide_sql(rows, copies):
-    """Several unrelated bank tables side by side."""
-    parts = [
-        f"(SELECT COLUMNS('(.*)') AS '\\1_{copy}' FROM ({bank_sql(rows, seed=copy)}))"
-        for copy in range(copies)
-    ]
-    return f"SELECT * RENAME (id_0 AS id) FROM {' POSITIONAL JOIN '.join(parts)}"
-
-
-def accounts_sql(rows, accounts):
-    """Each account has one of 500 offices, but for one row in 50,000."""
-    return f"""
-        SELECT i AS id, 'account_' || account AS account,
-            'office_' || IF(hash(-i) % 50000 = 0, i, account) % 500 AS office
-        FROM (SELECT i, hash(i) % {accounts} AS account FROM range({rows}) numbers(i))"""
-
-
-def load_into_postgresql(connection, query):
-    """Make `customers` of a DuckDB query's rows, through a SQLAlchemy connection."""
-    rows = duckdb.sql(query)
+def load_into_postgresql(connection, table, rows):
+    """Make a table of a DuckDB relation's rows, through a SQLAlchemy connection."""
     types = (str(each).replace("DOUBLE", "FLOAT8") for each in rows.types)
     columns = ", ".join(map(" ".join, zip(rows.columns, types, strict=True)))
-    connection.exec_driver_sql(f"CREATE TABLE customers ({columns})")
+    connection.exec_driver_sql(f"CREATE TABLE {table} ({columns})")
     with tempfile.NamedTemporaryFile() as file:
         rows.write_csv(file.name, header=False, use_tmp_file=False)
         cursor = connection.connection.cursor()
-        with cursor.copy("COPY customers FROM STDIN (FORMAT csv, FREEZE)") as copy:
+        with cursor.copy(f"COPY {table} FROM STDIN (FORMAT csv, FREEZE)") as copy:
             while block := file.read(1 << 20):
                 copy.write(block)
-    connection.exec_driver_sql("ANALYZE customers")
+    connection.exec_driver_sql(f"ANALYZE {table}")
     connection.commit()
