@@ -29,7 +29,7 @@ def put_bank(engine):
 
 
 def put_real(name, engine):
-    origin, columns, errors = (tables.PLANTED | tables.SET_ASIDE)[name]
+    origin, columns, errors = tables.PLANTED[name]
     _, dirty = tables.plant(tables.real_table(origin), columns, errors)
     engine.put("customers", dirty.rename(columns=str.lower).assign(id=range(len(dirty))))
 

@@ -93,15 +93,16 @@ def suites(options):
         script = runpy.run_path(options.shop)
         found["shop"] = {table: partial(shop, script, cache, table) for table in script["KEYS"]}
     found["clean"] = {name: partial(clean, cache / f"{name}.csv") for name in clean_tables.CLEAN}
-    for suite, plans in {"planted": tables.PLANTED, "aside": tables.SET_ASIDE}.items():
-        found[suite] = {
-            name: partial(made, cache / name, tables.plant, *plan) for name, plan in plans.items()
-        }
-    found["spoilt"] = {
-        (rated := f"{name}_{rate * 100:g}"): partial(made, cache / rated, tables.spoil, *plan, rate)
-        for name, plan in tables.SPOILT.items()
-        for rate in tables.SPOILT_RATES
+    found["planted"] = {
+        name: partial(made, cache / name, tables.plant, *plan)
+        for name, plan in tables.PLANTED.items()
     }
+    for suite, plans in {"spoilt": tables.SPOILT, "aside": tables.SET_ASIDE}.items():
+        found[suite] = {
+            (at := f"{name}_{rate * 100:g}"): partial(made, cache / at, tables.spoil, *plan, rate)
+            for name, plan in plans.items()
+            for rate in tables.SPOILT_RATES
+        }
     found["bank"] = {f"bank_{millions}m": partial(bank, millions * 10**6) for millions in (1, 10)}
     return found
 
