@@ -20,6 +20,7 @@ PRIOR_GROUPS = 3.0  # the weight, in groups, of what the rate of dissent alone s
 EVEN_RATE = 0.1  # with nothing else to go by, dissent at this rate is as likely real as wrong
 MISSPELT_CHANCE = 0.25  # that two misspellings of one value are the same one, at most
 MOST_MISSPELT = 0.35  # of a context, for one misspelling
+FEW_REPEATS = 10  # rows of one misspelling, which need no others to be believed
 SECOND_SIGN = 0.25  # dissent is this much less likely real if it is missing, or among slips
 UNSEEN_GROUPS = 0.3  # of real variety, that a rule is taken to have beyond those that were seen
 MOST_REPEATED = 0.04  # of a rule's rows; more that agree with each other are a pattern
@@ -102,8 +103,8 @@ class Histogram:
         scatter = _Scatter(self, own, sizes, kind == Dissent.SWAPPED, chance)
         rest = own * ~scatter.explains
         max_share = self._max_share(rest, sizes, limits.repeated)
-        if misspelt and kind == Dissent.STRAY:  # the same slip is often made again
-            max_share = MOST_MISSPELT
+        if misspelt and kind == Dissent.STRAY:
+            max_share = self._most_misspelt(own, sizes)
         odds = 0.0
         if scatter.rate <= limits.scattered:
             real = rest[self.n >= max_share * sizes].sum()
@@ -168,6 +169,16 @@ class Histogram:
                 next_up = shares[above & (own > 0)].min(initial=np.inf)
                 best, most = float(min(np.sqrt(share * next_up), NEARBY * share, largest)), gain
         return best
+
+    def _most_misspelt(self, own: Floats, sizes: Floats) -> float:
+        """The same slip is often made again, but one that outnumbers all the lesser ones is meant."""
+        groups = np.flatnonzero(own)
+        groups = groups[np.argsort(self.n[groups], kind="stable")]
+        n = self.n[groups]
+        lesser = np.r_[0, np.cumsum(n * own[groups])][np.searchsorted(n, n)]
+        meant = groups[n > FEW_REPEATS + lesser]
+        shares = (self.n[meant] - 0.5) / sizes[meant]  # half a row short, to leave them out
+        return float(shares.min(initial=MOST_MISSPELT))
 
     def _room(self, above: Floats | int, up_to: Floats) -> float:
         """Over all contexts, the sum of 1/k for the sizes k that a group could have in a span."""

@@ -224,3 +224,13 @@ def test_times_that_run_past_midnight_are_a_pattern():
     end = ((start + random.normal(1.3, 0.3, 30_000)) % 24).round(2)
     frame = pd.DataFrame({"start": start, "end": end})
     assert not cells(frame, combinations=[("start", "end")])
+
+
+def test_a_big_second_value_is_no_misspelling_though_its_rule_has_some():
+    random, frame = np.random.default_rng(0), towns(0)[["zip"]]
+    frame["people"] = random.integers(1000, 9000, 60)[frame["zip"] % 60]
+    shared = frame.index[frame["zip"] == frame["zip"].mode()[0]]
+    frame.loc[shared[: len(shared) * 3 // 10], "people"] = 4321
+    slips = random.choice(frame.index.difference(shared), 8, replace=False)
+    frame.loc[slips, "people"] += 20
+    assert set(cells(frame)) == {(row, "people") for row in slips}
