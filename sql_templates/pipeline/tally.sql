@@ -3,7 +3,7 @@ WITH {{ observed }}
 
 SELECT
 {% for flag in flags %}
-    {% if of_groups %}
+    {% if of_groups | default(false) %}
     SUM(CASE WHEN {{ flag }} IS NOT NULL THEN n END) AS judged_{{ loop.index }}, SUM({{ flag }} * n)
     {%- else %}
     COUNT({{ flag }}) AS judged_{{ loop.index }}, SUM({{ flag }})
