@@ -171,7 +171,7 @@ class Histogram:
         return best
 
     def _most_misspelt(self, own: Floats, sizes: Floats) -> float:
-        """The same slip is often made again, but one that outnumbers all the lesser ones is meant."""
+        """A slip is often made again, but one that outnumbers all the lesser ones is meant."""
         groups = np.flatnonzero(own)
         groups = groups[np.argsort(self.n[groups], kind="stable")]
         n = self.n[groups]

@@ -230,7 +230,7 @@ def test_a_big_second_value_is_no_misspelling_though_its_rule_has_some():
     random, frame = np.random.default_rng(0), towns(0)[["zip"]]
     frame["people"] = random.integers(1000, 9000, 60)[frame["zip"] % 60]
     shared = frame.index[frame["zip"] == frame["zip"].mode()[0]]
-    frame.loc[shared[: len(shared) * 3 // 10], "people"] = 4321
+    frame.loc[shared[: len(shared) * 3 // 10], "people"] = 1001
     slips = random.choice(frame.index.difference(shared), 8, replace=False)
-    frame.loc[slips, "people"] += 20
+    frame.loc[slips, "people"] //= 10  # the last digit is lost
     assert set(cells(frame)) == {(row, "people") for row in slips}
