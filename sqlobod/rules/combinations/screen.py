@@ -12,13 +12,18 @@ from operator import itemgetter
 
 import numpy as np
 
-from sqlobod.profiling.variables import Floats, Integers, Variable
+from sqlobod.profiling.variables import Flags, Floats, Integers, Variable
 
 ROW_PAIRS = 4000
 FEWEST_ROW_PAIRS = 4
 PAIRS_PER_TARGET = 10
 TRIPLES_PER_TARGET = 6
 SLACK = 0.15  # an estimate this far below the cut is still measured
+# The work grows with the square of the variables for pairs, and with their cube for triples.
+WIDE = 120  # variables. A table with more gets fewer pairs of rows,
+LEAST_ROW_PAIRS = 2000  # down to so many,
+TRIPLES_TRIED = 40_000  # and a variable is tried in so many triples, on its likeliest targets
+LEAST_TARGETS = 16
 
 Candidate = tuple[tuple[Variable, ...], Variable]
 Places = tuple[int, tuple[int, ...]]  # of a target and its context
@@ -30,7 +35,8 @@ def promising(variables: list[Variable], cut: float) -> list[Candidate]:
     names = np.array([variable.name for variable in variables])
     apart = names[:, None] != names[None, :]
     apart[[variable.feature.presence for variable in variables]] = False  # never a context
-    samples = [tuple(map(_some, _pairs_sharing(variable))) for variable in variables]
+    most = max(ROW_PAIRS * WIDE // max(len(variables), WIDE), LEAST_ROW_PAIRS)
+    samples = [[_some(rows, most) for rows in _pairs_sharing(variable)] for variable in variables]
     # What is left of each distance, given each variable: 0 is nothing, and 1 is all of it.
     left = np.array([distances.left(*pairs) for pairs in samples])
     left[~apart[:, distances.owner]] = np.inf
@@ -43,18 +49,21 @@ def promising(variables: list[Variable], cut: float) -> list[Candidate]:
         found[context,] = max(found.get((context,), 0), promise)
 
     triples: dict[int, dict[tuple[int, ...], float]] = defaultdict(dict)
-    for first, rows in enumerate(samples):
-        together, support = distances.left_given_another(*rows)
-        doubt = 1 / np.sqrt(support + 1)
+    targets = max(TRIPLES_TRIED // len(variables), LEAST_TARGETS)
+    for first, (rows, partners) in enumerate(samples):
+        measures = np.sort(np.argsort(left[first], kind="stable")[:targets])
+        together, support = distances.left_given_another(rows, partners, measures)
+        doubt, alone = 1 / np.sqrt(support + 1), left[:, measures]
         better = together + doubt / 2 <= np.minimum(
-            0.7 * np.minimum(left[first], left), 1 - cut + SLACK
+            0.7 * np.minimum(alone[first], alone), 1 - cut + SLACK
         )
-        better &= np.isfinite(left[first]) & np.isfinite(left) & apart[first][:, None]
-        for second, measure in zip(*np.nonzero(better), strict=True):
-            found = triples[distances.owner[measure]]
+        better &= np.isfinite(alone[first]) & np.isfinite(alone) & apart[first][:, None]
+        promises = 1 - together - 2 * doubt
+        promises *= np.minimum(coverage[first], coverage)[:, None]
+        for second, place in zip(*np.nonzero(better), strict=True):
+            found = triples[distances.owner[measures[place]]]
             both = (min(first, second), max(first, second))
-            promise = 1 - together[second, measure] - 2 * doubt[second, measure]
-            found[both] = max(found.get(both, -np.inf), promise * min(coverage[list(both)]))
+            found[both] = max(found.get(both, -np.inf), promises[second, place])
 
     hopeful = list(_best(triples, TRIPLES_PER_TARGET))
     flukes = set(_flukes(hopeful, variables, distances, 1 - cut + SLACK))
@@ -94,7 +103,7 @@ def _pairs_sharing(variable: Variable) -> tuple[Integers, Integers]:
     return order[starts], order[starts + 1]
 
 
-def _some(pairs: Integers, most: int = ROW_PAIRS) -> Integers:
+def _some(pairs: Integers, most: int) -> Integers:
     return pairs[:: 1 + len(pairs) // most].copy()
 
 
@@ -122,29 +131,40 @@ class _Distances:
         self._baselines = np.array(baselines)
 
     def left(self, first: Integers, second: Integers) -> Floats:
-        _, distances, known = self._between(first, second)
-        return self._relative(distances.sum(axis=0), known.sum(axis=0))
+        filled, same, gaps = self._between(first, second)
+        total = np.r_[_counted(filled & ~same), np.nansum(gaps, axis=0)]
+        support = np.r_[_counted(filled), _counted(~np.isnan(gaps))]
+        return self._relative(total, support, np.arange(len(self.owner)))
 
-    def left_given_another(self, first: Integers, second: Integers) -> tuple[Floats, Floats]:
+    def left_given_another(
+        self, first: Integers, second: Integers, measures: Integers
+    ) -> tuple[Floats, Floats]:
         """What is left among the pairs that agree on each variable, and on how much evidence."""
-        agree, distances, known = self._between(first, second)
+        filled, same, gaps = self._between(first, second)
+        exact, far = measures[measures < self._count], measures[measures >= self._count]
+        gaps, is_filled = gaps[:, far - self._count], filled[:, exact]
+        distances = np.hstack([is_filled & ~same[:, exact], np.nan_to_num(gaps)], dtype=np.float32)
+        known = np.hstack([is_filled, ~np.isnan(gaps)], dtype=np.float32)
+        agree = (filled & same).astype(np.float32)
         total, support = agree.T @ distances, agree.T @ known
         # A target that hardly varies needs more pairs to show anything.
-        telling = np.where(np.arange(len(self.owner)) < self._count, self._baselines, 1)
-        return self._relative(total, support), support * telling
+        telling = np.where(measures < self._count, self._baselines[measures], 1)
+        return self._relative(total, support, measures), support * telling
 
-    def _between(self, first: Integers, second: Integers) -> tuple[Floats, Floats, Floats]:
-        """For each pair of rows: which variables agree, each distance, and which are known."""
+    def _between(self, first: Integers, second: Integers) -> tuple[Flags, Flags, Floats]:
+        """For each pair of rows: the variables that both have, those alike, and the ranks' gaps."""
         filled = self._filled[first] & self._filled[second]
-        same = self._codes[first] == self._codes[second]
         gaps = (self._ranks[first] - self._ranks[second]) ** 2
-        distances = np.hstack([filled & ~same, np.nan_to_num(gaps)], dtype=np.float32)
-        known = np.hstack([filled, ~np.isnan(gaps)], dtype=np.float32)
-        return (filled & same).astype(np.float32), distances, known
+        return filled, self._codes[first] == self._codes[second], gaps
 
-    def _relative(self, total: Floats, support: Floats) -> Floats:
-        expected = support * self._baselines
+    def _relative(self, total: Floats, support: Floats, measures: Integers) -> Floats:
+        expected = support * self._baselines[measures]
         usable = (support >= FEWEST_ROW_PAIRS) & (expected > 0)
         left: Floats = np.divide(total, expected, out=np.ones_like(expected), where=usable)
-        left[..., self._count :] **= 0.5
+        left[..., measures >= self._count] **= 0.5
         return left
+
+
+def _counted(flags: Flags) -> Floats:
+    """Down each column. No more pairs are taken than this type holds, and a small one is quick."""
+    return np.asarray(flags.view(np.uint8).sum(axis=0, dtype=np.uint16), float)
