@@ -24,7 +24,13 @@ FROM probes
 {% if new_data %}
     LEFT JOIN (
         SELECT rule_id, value_text, value_number, MAX(value_n) AS value_n, MAX(home_n) AS home_n
-        FROM {{ groups }}
+        FROM {{ groups }} AS judged
+    {% if few %}
+        JOIN (SELECT DISTINCT line_rule, probe_value_text, probe_value_number FROM probes) AS wanted ON {{ sql.join_on([
+            ("line_rule", "judged.rule_id", "id"),
+            ("probe_value_text", "judged.value_text", "text"), ("probe_value_number", "judged.value_number", "number"),
+        ]) }}
+    {% endif %}
         GROUP BY rule_id, value_text, value_number
     ) AS known ON {{ sql.join_on([
         ("line_rule", "known.rule_id", "id"),

@@ -69,7 +69,7 @@ def blame(suspects: Suspects, groups: str, source: Source, workspace: Workspace)
     origin, tests, model = workspace.database, suspects.tests, suspects.tests.model
     cells = cells_of(model, (test.rule for test in tests.all))
     query = evidence(
-        tests, origin.dialect, cells, suspects.table, groups, new_data=suspects.new_data
+        tests, origin.dialect, cells, suspects.table, groups, new_data=suspects.new_data, few=True
     )
     blamed = workspace.step(
         "pipeline/blame",

@@ -71,7 +71,10 @@ def evidence(
     said: Iterable[str] = SAID,
     **context: object,
 ) -> str:
-    """pipeline/evidence.sql. On `new_data`, a row's group may never have been seen."""
+    """pipeline/evidence.sql. On `new_data`, a row's group may never have been seen.
+
+    If the suspects are a table of `few` rows, they are read twice, to look up only their values.
+    """
     tests = Tests(tests.model, dialect, [test.rule for test in tests.all])
     at = tests.at(value="known" if context.get("new_data") else None)
     chosen = {
@@ -84,6 +87,6 @@ def evidence(
         for name, (macro, kind) in SAID.items()
         if name in said
     }
-    defaults = {"new_data": False, "carried": ["flagged_row"]}
+    defaults = {"new_data": False, "few": False, "carried": ["flagged_row"]}
     context = defaults | context | {"suspects": suspects, "groups": groups}
     return dialect.render("pipeline/evidence", tests=tests, cells=cells, said=chosen, **context)
