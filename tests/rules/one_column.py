@@ -30,7 +30,8 @@ def found(result, kind):
 
 def checked(db, fitted, new):
     """The result of checking new values, once the model's SQL has labelled them alike."""
-    model = sqlobod.fit(db.put("t", column_of(fitted)), db.url, "m", key="id")
+    # Rules on loads would tell so many wrong rows as one change.
+    model = sqlobod.fit(db.put("t", column_of(fitted)), db.url, "m", key="id", without="load")
     result = model.check(db.put("new", column_of(new)), key="id")
     labels = model.predict("new", key="id")
     assert set(labels.query("label == -1")["id"]) == set(result.rows()["id"])
