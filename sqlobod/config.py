@@ -75,15 +75,18 @@ def editing(path: str) -> Iterator[None]:
 
 
 def write_options(path: str, options: Mapping[str, Any]) -> None:
-    """Set options in the file, which need not exist. All else in it stays as it is."""
+    """Set options in the file, which need not exist. None removes one, and all else stays."""
     with editing(path):
         document = _document(path)
         if "tables" in document:
             raise SqlobodError(f"{path} is for many tables. Write another file, and copy from it.")
         for name, value in options.items():
+            if value is None:
+                document.pop(name, None)
+                continue
             plain = list(map(asdict, value)) if name == "references" else value
             document[name] = tomlkit.item(plain)
-            if name == "combinations":
+            if name == "always":
                 document[name].multiline(True)
         _save(path, document)
 

@@ -93,8 +93,9 @@ def dry_run(source: str, db: object, **options: Any) -> str:
 def _after_discovery(settings: Settings) -> list[Step]:
     unknown = "Its SQL depends on what discovery finds. Give the combinations to see it."
     shared = "Most rules share their scans, so a few are enough for most tables."
+    most = max(settings.max_combinations, len(settings.always) + 1)
     return [
-        Step("Counting", f"{unknown}\n-- {shared}", most=settings.max_combinations),
+        Step("Counting", f"{unknown}\n-- {shared}", most=most),
         Step("Finding the rows", unknown, fewest=1, most=1),
     ]
 

@@ -179,7 +179,7 @@ class Settings:
     )
     without: Names = option((), KIND_NAMES, "A kind of rule to leave out, such as unique.")
     max_combinations: int = option(
-        200, _number(1, 1000, whole=True), "The most combinations to check."
+        200, _number(0, 1000, whole=True), "Discover combinations until there are so many."
     )
     min_association: float = option(0.5, SHARE, "How strongly columns must go together.")
     max_p_value: float = option(0.01, SHARE, "How significant an association must be.")
@@ -246,6 +246,10 @@ class Settings:
         None, SIZE, "DuckDB: the most memory to take, such as 4GB. The rest spills to disk."
     )
     show_sql: bool = option(False, FLAG, "Print each statement to standard error.")
+
+    @property
+    def discovers_combinations(self) -> bool:
+        return self.combinations is None and self.max_combinations > 0
 
     def updated(self, **options: Any) -> "Settings":
         """These settings with `options` checked and applied. None leaves an option as it is."""

@@ -81,7 +81,8 @@ def test_discover_and_decide_write_the_file_and_keep_its_comments(duck, config):
         "bins": 50,
         "without": "required",
         "key": ["id"],
-        "combinations": [list(COLUMNS)],
+        "always": [list(COLUMNS)],
+        "max_combinations": 0,
         "decisions": [
             shared
             | {
@@ -100,3 +101,24 @@ def test_the_config_file_of_the_docs_is_read(config):
     config.write_text(page.split("```toml\n")[1].split("```")[0])
     decisions = read_config(str(config))["decisions"]
     assert [each.values for each in decisions] == [("corporate", "affluent"), (None, "(0, 10]")]
+
+
+def test_a_written_file_finds_what_a_plain_scan_does_and_fixes_the_combinations(config):
+    orders = Path(__file__).parents[1] / "examples" / "orders.csv"
+    config.write_text('combinations = [["country", "city"]]\n')
+    assert cli("discover", orders, "--key", "order_id", "--write-config", config).returncode == 0
+    plain, filed = sqlobod.scan(orders, key="order_id"), sqlobod.scan(orders, config=config)
+    assert set(filed.findings["id"]) == set(plain.findings["id"])
+    assert {"contradiction", "misspelling"} < set(filed.findings["kind"])
+
+    lines = config.read_text().splitlines(keepends=True)
+    config.write_text("".join(line for line in lines if '"category"' not in line))
+    left = {own for own in plain.combinations["columns"] if "category" not in own}
+    assert left < set(plain.combinations["columns"])
+    assert set(sqlobod.discover(orders, config=config).combinations["columns"]) == left
+
+
+def test_rediscover_lifts_a_stored_max_combinations_of_0(duck):
+    duck.put("t", table_of(DIRTY))
+    assert sqlobod.fit("t", duck.url, "m", key="id", max_combinations=0).combinations.empty
+    assert len(sqlobod.fit("t", duck.url, "m", rediscover=True).combinations) == 1

@@ -73,8 +73,10 @@ def _write_config(path: str, options: dict[str, Any], discovered: "Discovered") 
     given -= {"config", "memory_limit", "show_sql"}
     kept = {name: getattr(settings, name) for name in SCAN_OPTIONS if name in given}
     combinations = [record["columns"] for record in discovered.combination_records()]
-    # An empty list would turn discovery off for good.
-    write_options(path, kept | ({"combinations": combinations} if combinations else {}))
+    if combinations:  # an empty list would turn their search off for good
+        # The option `combinations` would turn every other kind of rule off.
+        kept |= {"always": combinations, "max_combinations": 0, "combinations": None}
+    write_options(path, kept)
     say([f"Wrote {path}."], err=True)
 
 

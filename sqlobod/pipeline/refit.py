@@ -27,6 +27,8 @@ def refit_settings(earlier: Definition | None, options: dict[str, Any]) -> Setti
         notice(f"Keeping the last fit's rows, where {kept['where']}. Give where for others.")
     if options.get("rediscover"):
         forgotten.add("combinations")
+        if kept.get("max_combinations") == 0:  # it would leave nothing to discover
+            forgotten.add("max_combinations")
     if ranking_of(options.get("method")):  # it would refuse them
         forgotten |= {"combinations", "always"}
     kept = {name: value for name, value in kept.items() if name not in forgotten}

@@ -136,7 +136,7 @@ class Outcome:
         model = self.model
         if not self.rows_checked:
             yield "No rows were checked."
-        searched = model.settings.combinations is None
+        searched = model.settings.discovers_combinations
         if searched and not any(rule.is_combination for rule in model.learnt):
             yield "No columns go together."
         for columns, reason in model.left_out[: -len(model.skipped) or None]:

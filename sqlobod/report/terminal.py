@@ -74,7 +74,8 @@ def _details(finding: Finding, keys: str | None, effect: str | None) -> str:
 
 def discovered_lines(discovered: Discovered) -> Iterator[str]:
     yield from rule_lines(discovered.records())
-    if not any(rule.is_combination for rule in discovered.model.learnt):
+    searched = discovered.model.settings.discovers_combinations
+    if searched and not any(rule.is_combination for rule in discovered.model.learnt):
         yield "No columns go together."
     if skipped := discovered.model.left_out:
         yield ""

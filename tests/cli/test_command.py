@@ -91,7 +91,7 @@ def test_rows_are_kept_in_a_table_and_fit_leaves_its_two(db):
         (["--where", "1=0"], "no rows"),
         (["--where", "kind ="], "syntax error"),
         (["--combination", "kind"], "two or three"),
-        (["--max-combinations", "1001"], "from 1 to 1,000"),
+        (["--max-combinations", "1001"], "from 0 to 1,000"),
         (["--rows", "rows.txt"], ".csv"),
         (["--db", "missing.duckdb"], "no database file"),
     ],

@@ -44,7 +44,7 @@ def _discover(learning: Learning) -> list[Link]:
         if all(objections := list(map(selector.objection, links))):
             strengths = [selector.strength(link) for link in links]
             learning.rejected[columns] = str(objections[strengths.index(max(strengths))])
-    if settings.combinations is None and not kept:
+    if settings.discovers_combinations and not kept:
         free = {f.name for f in learning.features if not useless[f.name]}
         found = selector.choose([v for v in variables if v.name in free], learning.allows)
         found = [link for link in found if not _is_known_exactly(link, learning)]
