@@ -15,6 +15,7 @@ from sqlobod.profiling import Feature, Skipped, features_of
 from sqlobod.rules import KINDS, Rule
 from sqlobod.rules.learning import Learning
 from sqlobod.rules.ranking import Ranked
+from sqlobod.rules.reference import Reference
 from sqlobod.settings import Settings
 from sqlobod.sources import Source
 from sqlobod.storage.definition import Definition
@@ -54,6 +55,7 @@ def propose(learning: Learning) -> Definition:
     for kind in _kinds(settings):
         proposed = enumerate(kind.propose(learning), len(learning.rules))
         learning.rules += [replace(rule, id=number) for number, rule in proposed]
+    source.notices += _unchecked_references(learning)
     excluded = source.names(settings.exclude)
     model = Definition(
         settings,
@@ -80,6 +82,8 @@ def start(
     needed = {name for group in asked for name in source.names(group)}
     excluded, only = source.names(settings.exclude), source.names(settings.columns)
     ignored = {source.names(group) for group in settings.ignore}
+    links = settings.references if Reference in _kinds(settings) else ()
+    linked = {name for link in links for name in source.names(link.columns)}
     learning = Learning(source, workspace, settings, [], [], [], [], earlier)
     readable: dict[str, Feature] = {}
     for feature in features_of(source.columns):
@@ -90,14 +94,15 @@ def start(
             learning.skipped.append(Skipped((name,), reason))
             continue
         readable[name] = feature
-        is_chosen = settings.combinations is None and (not only or name in only)
+        is_in_view = not only or name in only
+        is_chosen = settings.combinations is None and is_in_view
         if (name,) in ignored:
             reason = "it is on the ignore list"
         elif source.key == [column] and name not in only:
             reason = "it is the key"
         if is_chosen and not reason:
             learning.features.append(feature)
-        elif name in needed:
+        elif name in needed or (name in linked and is_in_view and not reason):
             learning.named.append(feature)
         elif is_chosen and reason:
             learning.skipped.append(Skipped((name,), reason))
@@ -120,7 +125,23 @@ def _kinds(settings: Settings) -> list[type[Rule]]:
         for kind in KINDS
         if settings.method in kind.methods
         and kind.kind not in settings.without
-        and (settings.combinations is None or kind.is_combination)
+        and (settings.combinations is None or kind.is_combination or kind is Reference)
+    ]
+
+
+def _unchecked_references(learning: Learning) -> list[str]:
+    """A notice for each one that was named, and that another option stands against."""
+    settings = learning.settings
+    if Reference.kind in settings.without:
+        return []
+    reason = "its column is left out, or cannot be compared by value"
+    if settings.method not in Reference.methods:
+        reason = f"the method {settings.method} has no references"
+    checked = [rule.columns for rule in learning.rules if isinstance(rule, Reference)]
+    return [
+        f"The reference from {', '.join(link.columns)} to {link.parent} is not checked: {reason}."
+        for link in settings.references
+        if learning.source.names(link.columns) not in checked
     ]
 
 

@@ -22,9 +22,7 @@ class Learning:
     settings: Settings
     features: list[Feature]  # the columns that may be watched: not the key, nor one that is ignored
     key: list[Feature]  # the option `key`, if it can be compared by value
-    named: list[
-        Feature
-    ]  # further columns, which are read only for a combination that was asked for
+    named: list[Feature]  # further columns, which are read only for a rule that was asked for
     skipped: list[Skipped]
     earlier: Sequence["Rule"] = ()  # in a refit, the rules whose columns are to be kept
     earlier_bins: Sequence[Feature] = field(default=(), kw_only=True)  # and the bins

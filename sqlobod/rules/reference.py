@@ -27,7 +27,7 @@ class Reference(Condition):
     def propose(cls, learning: Learning) -> list["Reference"]:
         """Those of the option `references`. One table cannot tell which others it points at."""
         source, rules = learning.source, []
-        watched = {feature.name: feature for feature in (*learning.features, *learning.key)}
+        watched = {each.name: each for each in (*learning.features, *learning.named, *learning.key)}
         for link in learning.settings.references:
             features = tuple(
                 watched[name] for name in source.names(link.columns) if name in watched

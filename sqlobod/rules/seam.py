@@ -76,7 +76,7 @@ class Rule(ABC):
     kind: ClassVar[str]  # as `result.rules` and the option `without` know it
     template: ClassVar[str] = "rules/rule"
     methods: ClassVar[Names] = ("adaptive",)
-    is_combination: ClassVar[bool] = False  # the option `combinations` turns all other kinds off
+    is_combination: ClassVar[bool] = False  # with `combinations`, no other kind is discovered
 
     features: tuple[Feature, ...]  # the last is the target, which is blamed in a near tie
     id: int = 0

@@ -137,3 +137,25 @@ def test_a_wrong_reference_is_refused(duck, link, message):
     done = cli("scan", "orders", "--db", duck.url, "--reference", link)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_a_named_reference_is_checked_beside_given_combinations(duck):
+    with_orphans(duck, [301])
+    options = {"references": BUYER, "combinations": [("country", "currency")]}
+    result = sqlobod.scan("orders", duck.url, **options)
+    assert orphans(result) == {("301",): 1}
+    assert set(result.rules["kind"]) == {"reference", "combination"}
+    assert not any("reference from" in each for each in result.notices)
+    assert orphans(sqlobod.fit("orders", duck.url, "m", **options).check("orders")) == {("301",): 1}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"exclude": "customer_id"}, {"columns": ["country"]}, {"method": "classic"}],
+    ids=str,
+)
+def test_a_reference_that_another_option_rules_out_gets_a_notice(duck, options):
+    with_orphans(duck, [301])
+    result = sqlobod.scan("orders", duck.url, references=BUYER, **options)
+    assert not orphans(result)
+    assert any("from customer_id to customers is not checked" in each for each in result.notices)
