@@ -244,7 +244,9 @@ def test_a_value_that_was_decided_wrong_fails_once_and_is_not_usual():
     model = fit(USUAL, decisions=[wrong], without="load", load_column=None)
     mended = NEXT.replace({"branch": {"US south": "US north"}})
     assert model.check(mended).passed
-    assert not model.check(pd.concat([mended, NEXT.query("branch == 'US south'")[:1]])).passed
+    once = pd.concat([mended, NEXT.query("branch == 'US south'")[:1]])
+    assert not model.check(once).passed
+    assert [model.check(once, fail_above=most).passed for most in (0, 1)] == [False, True]
     assert json.loads(model.check(mended).to_json())["usual_rate"] < 0.001
     assert fit(USUAL, decisions=[wrong]).check(NEXT.query("branch != 'US south'")).passed
 
