@@ -8,6 +8,8 @@ from sqlobod.rules.combinations.association import Link
 from sqlobod.rules.finding import Finding, have, listed, plural
 from sqlobod.rules.seam import Counted
 
+NEARLY_ALL = 0.9  # of a context's other rows. A value with fewer must not read as the right one
+
 
 @dataclass(frozen=True, kw_only=True)
 class Combination(Counted):
@@ -80,6 +82,7 @@ class Combination(Counted):
             return ""
         if n + usual_n == total:
             return f"; {'the rest' if n else 'all'} {have} {finding.usual}"
-        if 2 * usual_n > total:
+        is_expected = finding.expected is not None and finding.blamed.name == self.target.name
+        if usual_n >= NEARLY_ALL * (total - n) or (is_expected and 2 * usual_n > total):
             return f"; {usual_n:,} {have} {finding.usual}"
-        return f"; the commonest is {finding.usual}, in {usual_n:,}"
+        return f"; the rest {have} various values, most often {finding.usual} ({usual_n:,})"

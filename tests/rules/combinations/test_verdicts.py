@@ -1,5 +1,7 @@
 """Small tables whose right findings are known, on every engine."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -251,3 +253,9 @@ def test_sensitivity_moves_the_cut_without_reading_the_table(db):
     db.run("DROP TABLE t")
     assert model.sweep(sensitivity=[0.1, 0.5])["rows"].tolist() == [1, 41]
     assert model.rejudge(sensitivity=0.1).outliers["count"].tolist() == [1]
+
+
+def test_among_several_real_values_the_commonest_does_not_read_as_the_right_one():
+    found = sqlobod.scan(Path(__file__).parents[3] / "examples" / "orders.csv").findings
+    (sentence,) = found.query("column == 'city'")["explanation"]
+    assert sentence.endswith("; the rest have various values, most often 'Izmir' (122).")
