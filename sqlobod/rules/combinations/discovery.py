@@ -44,6 +44,10 @@ def _discover(learning: Learning) -> list[Link]:
         if all(objections := list(map(selector.objection, links))):
             strengths = [selector.strength(link) for link in links]
             learning.rejected[columns] = str(objections[strengths.index(max(strengths))])
+    # A refit is given the pair and the triple that took the place of one of its sides.
+    for pair in (columns for columns in asked if any(columns < other for other in asked)):
+        reasoned = ((link, _with_its_reason(link, selector, learning)) for link in chosen[pair])
+        chosen[pair] = [new if columns_of(new) in asked else link for link, new in reasoned]
     if settings.discovers_combinations and not kept:
         free = {f.name for f in learning.features if not useless[f.name]}
         found = selector.choose([v for v in variables if v.name in free], learning.allows)

@@ -1,5 +1,6 @@
 """Which combinations are chosen, and the reasons for the rest."""
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,3 +79,13 @@ def test_a_sorted_table_is_sampled_from_end_to_end(db):
     assert chosen(sqlobod.discover(db.put("t", frame), db.url, sample_size=1000)) == {
         ("batch", "site")
     }
+
+
+def test_a_refit_keeps_the_reason_for_stray_values():
+    n = np.arange(1000)
+    frame = pd.DataFrame({"measure": n % 25, "state": np.where(n < 20, "ak", "al")}).astype(str)
+    frame["code"] = frame["state"] + "_" + frame["measure"]
+    connection = duckdb.connect()
+    for _ in ("fit", "refit"):
+        model = sqlobod.fit(frame, connection, "m", without=["spelling", "load"])
+        assert model.check(frame).rows_flagged == 0
