@@ -10,7 +10,7 @@ from sqlobod.profiling import Variable
 from sqlobod.profiling.gaps import ALIKE, Cliff, stops_at_zero
 from sqlobod.profiling.intervals import day_length
 from sqlobod.profiling.rounding import unit_of
-from sqlobod.profiling.variables import Floats
+from sqlobod.profiling.variables import Flags, Floats
 from sqlobod.rules.finding import Finding
 from sqlobod.rules.learning import Learning
 from sqlobod.rules.measurements import numbers_and_dates
@@ -32,6 +32,7 @@ SCALE = 5  # the most that the typical one may be times the other
 STRAY_ROWS = 2  # so few may miss by any amount
 NARROW_STEPS = 2  # of the last decimal
 MOST_TIES = 0.2  # columns that are often equal differ both ways by right
+BIGGEST = 0.85  # the quantile that half of a random few rows all but never pass
 COPY = 0.9  # numbers that are equal so often are one column twice
 NOISE = 1e-9  # relative: two ways to compute one number may differ by this
 
@@ -137,6 +138,7 @@ def _of_numbers(first: Variable, second: Variable, learning: Learning) -> list[O
         holds = stops_at_zero(gaps, NUMBER_CLIFF)
     else:
         holds = bool(np.mean(gaps == 0) < MOST_TIES) and _are_slips(gaps, ALIKE)
+        holds &= not _are_the_biggest(lesser - slack > greater, np.minimum(lesser, greater))
     features = first.feature, second.feature
     if not holds or is_segment(lesser - slack > greater, learning, *features):
         return []
@@ -162,6 +164,11 @@ def _are_slips(gaps: Floats, most_times: float) -> bool:
     times = np.quantile(below, [0.25, 0.75]) / np.quantile(above, [0.25, 0.75])
     are_alike = times.min() >= 1 / ALIKE and times.max() <= most_times
     return bool(are_alike) and stops_at_zero(gaps[gaps != 0], CROWD_CLIFF)
+
+
+def _are_the_biggest(broken: Flags, sizes: Floats) -> bool:
+    """Errors fall on rows of all sizes. Only the best players have more hits than games."""
+    return bool(np.median(sizes[broken]) > np.nanquantile(sizes, BIGGEST))
 
 
 def _miss_narrowly(gaps: Floats) -> bool:

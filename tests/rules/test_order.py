@@ -68,3 +68,14 @@ def test_a_mere_tendency_gives_no_finding(lead):
         paid_on=days("2025-01-01", frame.paid), due_on=days("2025-01-01", frame.due)
     )
     assert cells(scanned(frame, **ALONE)) == {}
+
+
+def test_a_tendency_that_only_the_biggest_rows_break_is_no_rule():
+    frame = table(
+        2000,
+        games=lambda random, n: random.integers(1, 160, n),
+        lead=lambda random, n: random.integers(1, 30, n),
+    )
+    lead, best = frame.pop("lead"), (frame["games"] > 145) & (frame["id"] % 2 == 0)
+    frame["hits"] = frame["games"] - lead.mask(best, -lead)
+    assert sentences(scanned(frame, **ALONE), "order") == []
