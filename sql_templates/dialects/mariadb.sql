@@ -1,5 +1,6 @@
 {# Over mysql.sql. #}
 {% set title = "MariaDB" %}
+{% set max_joins = 28 %} {# a joined subquery counts as two of its 61 tables, or else loses its index #}
 {% set collation = "utf8mb4_nopad_bin" %}
 {% set table_options = " CHARACTER SET utf8mb4 COLLATE " ~ collation %}
 
